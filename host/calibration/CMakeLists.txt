@@ -1,0 +1,1 @@
+assize_layer(calibration USES core support)

@@ -1,0 +1,1 @@
+assize_layer(core LIBRARIES Boost::headers)

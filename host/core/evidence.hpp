@@ -1,0 +1,98 @@
+// What a judge's answer about one case amounts to.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/names.hpp"
+
+namespace assize {
+
+enum class Shape { single, pair };
+
+enum class Failure { missing, timeout, provider_error, malformed };
+constexpr auto names_of(Failure) { return std::array{"missing", "timeout", "provider_error", "malformed"}; }
+
+enum class Warning {
+  possible_prompt_injection,
+  possible_verbosity_bias,
+  self_preference_risk,
+  position_inconsistent,
+  score_out_of_range,
+  input_truncated,
+  provider_fallback
+};
+constexpr auto names_of(Warning) {
+  return std::array{"possible_prompt_injection", "possible_verbosity_bias", "self_preference_risk",
+                    "position_inconsistent",     "score_out_of_range",      "input_truncated",
+                    "provider_fallback"};
+}
+
+class Warnings {
+ public:
+  void add(Warning warning) { bits_ |= bit(warning); }
+  void add(Warnings others) { bits_ |= others.bits_; }
+  bool has(Warning warning) const { return (bits_ & bit(warning)) != 0; }
+  bool empty() const { return bits_ == 0; }
+  std::vector<Warning> list() const;
+  bool operator==(const Warnings&) const = default;
+
+ private:
+  static unsigned bit(Warning warning) { return 1U << static_cast<unsigned>(warning); }
+  unsigned bits_ = 0;
+};
+
+enum class Winner { a, b, tie };
+constexpr auto names_of(Winner) { return std::array{"a", "b", "tie"}; }
+
+// 1 when A wins, 0.5 for a tie, 0 when B wins.
+constexpr double value_of(Winner winner) { return winner == Winner::a ? 1 : winner == Winner::tie ? 0.5 : 0; }
+
+struct CriterionScore {
+  std::string name;
+  double value = 0;  // on 0..1; in a pair, A's
+};
+
+// All in the dataset's terms, whichever output was shown first.
+struct PairScore {
+  Winner winner = Winner::tie;
+  double value_a = 0;
+  double value_b = 0;
+  std::vector<Winner> order_winners;  // with A shown first and, unless `swap` is off, with B shown first
+};
+
+struct Score {
+  double value = 0;  // on 0..1
+  std::string rationale;
+  std::vector<CriterionScore> criteria;
+  std::optional<PairScore> pair;
+  std::string served_model;  // empty when the provider names none
+};
+
+struct Unscored {
+  Failure status = Failure::missing;
+  std::string reason;
+  std::vector<std::string> replies;  // what the judge said instead of a verdict, shortened
+};
+
+struct Evidence {
+  std::variant<Unscored, Score> outcome;
+  Warnings warnings;
+  std::string judge;  // the one that answered, or was asked last
+
+  const Score* score() const { return std::get_if<Score>(&outcome); }
+  const Unscored* unscored() const { return std::get_if<Unscored>(&outcome); }
+  std::string_view status() const { return score() ? "ok" : name_of(unscored()->status); }
+
+  // Unscored, or scored under conditions that no study measured: truncated, clamped, or by a fallback.
+  bool in_doubt() const;
+};
+
+// Whether a value passes. Weighted means carry rounding noise, which must not fail a case on the line.
+constexpr bool passes(double value, double pass_score) { return value >= pass_score - 1e-9; }
+
+}  // namespace assize

@@ -1,0 +1,125 @@
+// What a run found, as plain data: enough to decide again without a plugin or the dataset.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/evidence.hpp"
+
+namespace assize {
+
+// What identifies a case without its text.
+struct CaseFacts {
+  std::string id;
+  std::size_t position = 0;     // in the whole dataset, from 0
+  std::uint64_t input_key = 0;  // of the id and the input: cases pair with a baseline's by it
+  std::uint64_t text_key = 0;   // of the id and every text: an audit's rows must match it
+  std::string model;            // what wrote the output, or output A; may be empty
+  std::string model_b;
+  bool withheld = false;  // its data policy keeps its text out of every request and report
+};
+
+// One line of evidence.jsonl.
+struct Row {
+  CaseFacts subject;
+  std::string metric;
+  Evidence evidence;
+};
+
+// A case's text as a report shows it. Absent fields are empty.
+struct Excerpt {
+  std::size_t position = 0;
+  std::string input;
+  std::string output;
+  std::string output_b;
+  std::string reference;
+  std::string context;
+};
+
+// All that can change a score. The parts say what changed when two fingerprints differ.
+struct Fingerprint {
+  struct Part {
+    std::string label;   // such as "rubric", "setting model" or "file judge.py"
+    std::string digest;  // of its value
+  };
+  std::string digest;
+  std::vector<Part> parts;
+};
+
+struct Usage {
+  std::uint64_t input_tokens = 0;  // cached ones included
+  std::uint64_t cached_tokens = 0;
+  std::uint64_t output_tokens = 0;
+};
+
+struct PluginFacts {
+  std::string path;
+  std::string version;
+  std::string sha256;
+};
+
+enum class LaneStatus { ran, skipped, stopped };
+constexpr auto names_of(LaneStatus) { return std::array{"ran", "skipped", "stopped"}; }
+
+struct LaneFacts {
+  std::string name;
+  std::string adapter;
+  LaneStatus status = LaneStatus::ran;
+  std::string reason;                 // why it was skipped or stopped
+  std::optional<PluginFacts> plugin;  // none when absent or unloadable
+  bool synthetic = false;
+  std::size_t calls = 0;  // retries and repairs included
+  std::size_t retries = 0;
+  std::size_t repairs = 0;
+  std::size_t reused = 0;  // cases answered from the store
+  Usage usage;
+  std::optional<double> cost;  // in the currency of the configured prices
+};
+
+struct EarlyStop {
+  enum class Outcome { pass, cannot_pass };
+  Outcome outcome = Outcome::cannot_pass;
+  std::uint64_t seed = 0;  // of the shuffle
+};
+
+struct MetricFacts {
+  std::string name;
+  std::string judge;
+  double pass_score = 0.5;
+  std::optional<Fingerprint> fingerprint;  // none when the judge's plugin is absent or unloadable
+  bool synthetic = false;                  // its own judge is; a fallback never is
+  std::optional<EarlyStop> early_stop;     // then only the cases that were asked have rows
+};
+
+// Shard `index` of `count`, from 1, holds the cases whose position leaves index - 1 when divided by count.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+
+  bool holds(std::size_t position) const { return position % count == index - 1; }
+};
+
+struct DatasetFacts {
+  std::string name;  // the file's, without its folder
+  std::size_t cases = 0;
+  Shape shape = Shape::single;
+  std::string digest;  // of every case's text_key, in order
+};
+
+struct RunFacts {
+  std::string assize_version;
+  std::string started_at;
+  double seconds = 0;
+  DatasetFacts dataset;
+  std::size_t shard_count = 1;
+  std::vector<std::size_t> shards{1};  // those that are here; all of them in a whole run
+  std::vector<LaneFacts> lanes;
+  std::vector<MetricFacts> metrics;
+
+  bool whole() const { return shards.size() == shard_count; }
+};
+
+}  // namespace assize

@@ -1,0 +1,136 @@
+// The one function that decides.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/run_facts.hpp"
+#include "core/study.hpp"
+#include "core/tally.hpp"
+
+namespace assize {
+
+// In rising rank: a run's outcome is the highest of its metrics'.
+enum class Outcome { informational, pass, fail, blocked };
+constexpr auto names_of(Outcome) { return std::array{"informational", "pass", "fail", "blocked"}; }
+
+enum class Calibration { uncalibrated, calibrating, calibrated, stale, drifted, retired };
+constexpr auto names_of(Calibration) {
+  return std::array{"uncalibrated", "calibrating", "calibrated", "stale", "drifted", "retired"};
+}
+
+enum class Reason {
+  below_threshold,
+  regression,
+  inconclusive,
+  incomplete_evidence,
+  no_gate,
+  synthetic,
+  stale,
+  drifted,
+  metric_removed,
+  audit_required,
+  baseline_missing,
+  baseline_not_comparable,
+  cannot_pass,
+  no_evidence
+};
+constexpr auto names_of(Reason) {
+  return std::array{"below_threshold",
+                    "regression",
+                    "inconclusive",
+                    "incomplete_evidence",
+                    "no_gate",
+                    "synthetic",
+                    "stale",
+                    "drifted",
+                    "metric_removed",
+                    "audit_required",
+                    "baseline_missing",
+                    "baseline_not_comparable",
+                    "cannot_pass",
+                    "no_evidence"};
+}
+
+struct Bounds {
+  double estimate = 0;
+  double lower = 0;
+  double upper = 0;
+};
+
+// ---- What the decision rests on ----
+
+struct BaselineEvidence {
+  std::optional<MetricFacts> facts;  // none when the baseline run lacks this metric
+  std::vector<std::string> served_models;
+  std::size_t cases = 0;  // in the baseline's dataset
+  Differences differences;
+  std::vector<std::string> added_ids;  // the first few cases of either run that found no partner
+  std::vector<std::string> removed_ids;
+};
+
+struct MetricEvidence {
+  std::string name;
+  bool configured = true;  // false for a record whose metric has left the configuration
+  bool required = false;
+  std::optional<MetricFacts> facts;  // none when the run did not judge it
+  const Record* record = nullptr;
+  Tally tally;
+  std::optional<AuditTally> audit;
+  std::optional<BaselineEvidence> baseline;
+};
+
+struct RunEvidence {
+  bool whole = true;  // false when a shard is lacking
+  bool allow_synthetic = false;
+  std::vector<MetricEvidence> metrics;
+};
+
+// ---- The decision ----
+
+enum class GateMode { carried, audited };
+constexpr auto names_of(GateMode) { return std::array{"carried", "audited"}; }
+
+// The share of cases that people would pass, against the approved threshold.
+struct ThresholdCheck {
+  GateMode mode = GateMode::carried;
+  double threshold = 0;
+  Bounds bounds;
+};
+
+// The mean change in value from the baseline, against -max_drop.
+struct BaselineCheck {
+  double max_drop = 0;
+  Bounds bounds;
+  std::size_t pairs = 0;
+  std::size_t added = 0;
+  std::size_t removed = 0;
+  std::vector<std::string> added_ids;
+  std::vector<std::string> removed_ids;
+};
+
+struct MetricVerdict {
+  std::string name;
+  Outcome outcome = Outcome::informational;
+  std::vector<Reason> reasons;
+  Calibration calibration = Calibration::uncalibrated;
+  std::optional<MetricFacts> facts;
+  Tally tally;
+  std::optional<Confusion> study;    // when there is a record
+  std::optional<Approval> approval;  // when it is, or was, approved and is not retired
+  std::optional<ThresholdCheck> threshold;
+  std::optional<BaselineCheck> baseline;
+};
+
+struct Verdict {
+  Outcome outcome = Outcome::informational;
+  bool synthetic = false;
+  std::vector<Reason> reasons;  // the run's own; a metric's are with the metric
+  std::vector<MetricVerdict> metrics;
+};
+
+Verdict decide(const RunEvidence& evidence);
+
+}  // namespace assize

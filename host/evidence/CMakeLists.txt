@@ -1,0 +1,1 @@
+assize_layer(evidence USES core support LIBRARIES SQLite::SQLite3)

@@ -1,0 +1,45 @@
+// Reads a judge's raw reply. It recovers a verdict or rejects the reply, and never guesses.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/evidence.hpp"
+#include "project/case.hpp"
+#include "project/rubric.hpp"
+
+namespace assize {
+
+// Part of every fingerprint: raise it when a reply can come to be read differently.
+inline constexpr int reply_reader_version = 1;
+
+// The judge's view of one output, normalised to 0..1 and weighted.
+struct Assessment {
+  double value = 0;
+  std::string rationale;  // with criteria, a line each: "Name: text"
+  std::vector<CriterionScore> criteria;
+  bool clamped = false;
+};
+
+struct Reading {
+  Assessment first;                  // of the only output, or of the one shown first
+  std::optional<Assessment> second;  // exactly when the case is a pair
+};
+
+struct Rejection {
+  std::string reason;  // worded so that it can be sent back to the judge; it suggests no score
+};
+
+struct Expectation {
+  const Rubric& rubric;
+  const CaseText& shown;  // to tell a quoted verdict from the judge's own, and a pair from one output
+  bool free_text_allowed = false;  // a command may give the free-text reply under any rubric
+};
+
+// `reply` is valid UTF-8. Takes time in proportion to its length and the case's.
+std::variant<Reading, Rejection> read_reply(std::string_view reply, const Expectation& expected);
+
+}  // namespace assize

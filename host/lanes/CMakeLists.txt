@@ -1,0 +1,3 @@
+assize_layer(lanes USES core support LIBRARIES Boost::headers Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(assize-lanes PUBLIC Assize::plugin)
+target_compile_definitions(assize-lanes PRIVATE BOOST_DLL_USE_STD_FS)

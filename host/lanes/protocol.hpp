@@ -1,0 +1,127 @@
+// What the host and a worker say to each other: plugin.h's tables, with their memory owned.
+// The worker sends a Greeting, gets the settings, sends an Opened, then answers Requests in any order.
+#pragma once
+
+#include <assize/plugin.h>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace assize {
+
+struct DeclaredSetting {
+  std::string name;
+  std::uint32_t type = 0;
+  std::uint32_t flags = 0;
+  std::string summary;
+
+  bool has(assize_setting_flags flag) const { return (flags & flag) != 0; }
+  static void fields(auto& self, auto& visit) { visit(self.name, self.type, self.flags, self.summary); }
+};
+
+struct PluginDescription {
+  std::string name;
+  std::string version;
+  std::string summary;
+  std::uint32_t revision = 0;
+  std::uint32_t flags = 0;
+  std::uint32_t max_concurrency = 0;
+  std::vector<DeclaredSetting> settings;
+
+  bool has(assize_plugin_flags flag) const { return (flags & flag) != 0; }
+  static void fields(auto& self, auto& visit) {
+    visit(self.name, self.version, self.summary, self.revision, self.flags, self.max_concurrency,
+          self.settings);
+  }
+};
+
+struct Greeting {
+  std::optional<PluginDescription> plugin;
+  std::string fault;  // why there is none
+
+  static void fields(auto& self, auto& visit) { visit(self.plugin, self.fault); }
+};
+
+struct SettingValue {
+  std::string name;
+  std::vector<std::string> items;
+
+  static void fields(auto& self, auto& visit) { visit(self.name, self.items); }
+};
+
+struct Declined {
+  bool bad_setting = false;  // else a missing prerequisite
+  std::string setting;
+  std::string reason;
+
+  static void fields(auto& self, auto& visit) { visit(self.bad_setting, self.setting, self.reason); }
+};
+
+using Opened = std::optional<Declined>;
+
+struct Message {
+  std::uint32_t role = ASSIZE_ROLE_USER;
+  std::string content;
+
+  static void fields(auto& self, auto& visit) { visit(self.role, self.content); }
+};
+
+struct BareCase {
+  struct Field {
+    std::uint32_t kind = ASSIZE_FIELD_ABSENT;
+    std::string content;
+
+    static void fields(auto& self, auto& visit) { visit(self.kind, self.content); }
+  };
+  struct Criterion {
+    std::string name;
+    double lowest = 0;
+    double highest = 1;
+
+    static void fields(auto& self, auto& visit) { visit(self.name, self.lowest, self.highest); }
+  };
+
+  std::string id;
+  std::string metric;
+  std::string rubric;
+  Field input, output, output_b, reference, context;
+  std::vector<Criterion> criteria;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.id, self.metric, self.rubric, self.input, self.output, self.output_b, self.reference,
+          self.context, self.criteria);
+  }
+};
+
+struct Request {
+  std::uint64_t id = 0;
+  double timeout_seconds = 0;
+  std::vector<Message> messages;
+  std::string reply_schema;
+  std::optional<BareCase> subject;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.id, self.timeout_seconds, self.messages, self.reply_schema, self.subject);
+  }
+};
+
+// As the plugin gave it: the texts need not be UTF-8, nor the codes known.
+struct Answer {
+  std::uint64_t id = 0;
+  std::uint32_t outcome = ASSIZE_FAILED;
+  std::uint32_t hint = ASSIZE_FINAL;
+  std::string text;
+  std::string served_model;
+  double wait_seconds = 0;
+  std::uint64_t input_tokens = 0;
+  std::uint64_t cached_tokens = 0;
+  std::uint64_t output_tokens = 0;
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.id, self.outcome, self.hint, self.text, self.served_model, self.wait_seconds,
+          self.input_tokens, self.cached_tokens, self.output_tokens);
+  }
+};
+
+}  // namespace assize

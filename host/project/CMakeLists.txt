@@ -1,0 +1,1 @@
+assize_layer(project USES core support LIBRARIES tomlplusplus::tomlplusplus)

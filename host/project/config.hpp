@@ -1,0 +1,96 @@
+// assize.toml, checked, with the JUDGE_* environment variables applied.
+#pragma once
+
+#include <assize/json.hpp>
+#include <cstddef>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "project/rubric.hpp"
+#include "support/error.hpp"
+
+namespace assize {
+
+enum class DataPolicy { permitted, redacted, forbidden, unknown };
+
+struct DatasetConfig {
+  std::optional<std::filesystem::path> path;  // as it can be opened
+  DataPolicy policy = DataPolicy::unknown;
+  std::map<std::string, std::string> columns;  // Assize's name for a column, to the file's
+};
+
+// A key of a judge's table that is its plugin's to understand.
+struct Setting {
+  std::string name;
+  json::Value value;
+  Place place;
+};
+
+// For a million tokens.
+struct Prices {
+  double input = 0;
+  double cached_input = 0;
+  double output = 0;
+};
+
+struct JudgeConfig {
+  std::string name;
+  std::string adapter;
+  Place place;
+  double timeout_seconds = 60;
+  std::size_t max_retries = 3;
+  std::size_t concurrency = 16;
+  std::vector<std::string> fallbacks;  // other judges, each once
+  std::optional<double> requests_per_minute;
+  std::optional<double> tokens_per_minute;
+  std::optional<Prices> prices;
+  std::optional<std::string> plugin_sha256;  // in lower case
+  std::vector<Setting> settings;
+};
+
+// The keys of a judge's table that the host reads.
+std::vector<std::string> host_judge_keys();
+
+struct MetricConfig {
+  std::string name;
+  std::string judge;
+  Rubric rubric;
+  double pass_score = 0.5;
+  bool required = false;
+};
+
+struct JudgingConfig {
+  std::size_t max_parse_retries = 1;
+  std::size_t max_input_chars = 50000;
+  double verbosity_ratio = 2;
+  double tie_margin = 0.06;
+  bool swap = true;
+};
+
+struct Project {
+  std::filesystem::path file;  // as the user named it
+  std::filesystem::path root;  // its folder: absolute, links resolved
+  DatasetConfig dataset;
+  std::vector<JudgeConfig> judges;    // in the file's order
+  std::vector<MetricConfig> metrics;  // in the file's order
+  JudgingConfig judging;
+
+  // These throw a SetupError that suggests the nearest name.
+  const JudgeConfig& judge(std::string_view name) const;
+  const MetricConfig& metric(std::string_view name) const;
+
+  // `chosen` (from --data), or else dataset.path. Throws SetupError when there is neither.
+  std::filesystem::path data_file(const std::optional<std::filesystem::path>& chosen) const;
+
+  // As a message should show them: relative to the current folder where `file` is.
+  std::filesystem::path calibration_folder() const { return file.parent_path() / "calibration"; }
+  std::filesystem::path state_folder() const { return file.parent_path() / ".assize"; }
+};
+
+Project load_project(const std::filesystem::path& file);
+
+}  // namespace assize

@@ -1,0 +1,1 @@
+assize_layer(report USES core support)

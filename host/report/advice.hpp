@@ -1,0 +1,17 @@
+// The words for a verdict, written once for every report. They assume no knowledge of statistics.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/verdict.hpp"
+
+namespace assize {
+
+// A sentence or two for each of the metric's reasons; when it has none, why it passes or does not gate.
+std::vector<std::string> findings(const MetricVerdict& metric, const RunFacts& run);
+
+// The one thing to do next. Never empty for a blocked or failed verdict.
+std::string next_step(const Verdict& verdict, const RunFacts& run);
+
+}  // namespace assize

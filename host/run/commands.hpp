@@ -1,0 +1,96 @@
+// One function a command. Each prints its result and gives its exit status, or throws (support/error.hpp).
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/run_facts.hpp"
+#include "core/study.hpp"
+
+namespace assize {
+
+enum class Exit { success = 0, failure = 1, setup_error = 2, blocked = 3, interrupted = 130 };
+
+struct CommonOptions {
+  std::filesystem::path config = "assize.toml";
+  std::optional<std::filesystem::path> data;
+  bool json = false;
+};
+
+struct InitOptions {
+  std::filesystem::path folder = ".";
+  std::string rubric = "faithfulness";
+};
+Exit init_command(const CommonOptions& common, const InitOptions& options);
+std::vector<std::string> ready_made_rubrics();
+
+Exit check_command(const CommonOptions& common);
+
+struct DecisionOptions {
+  std::optional<std::filesystem::path> out;
+  std::optional<std::filesystem::path> audit;
+  std::optional<std::filesystem::path> baseline;
+  bool allow_synthetic = false;
+};
+
+struct RunOptions {
+  DecisionOptions decision;
+  bool refresh = false;
+  bool early_stop = false;
+  std::optional<Shard> shard;
+  std::optional<std::size_t> max_calls;
+};
+Exit run_command(const CommonOptions& common, const RunOptions& options);
+
+struct VerdictOptions {
+  std::vector<std::filesystem::path> runs;
+  DecisionOptions decision;
+};
+Exit verdict_command(const CommonOptions& common, const VerdictOptions& options);
+
+struct CompareOptions {
+  std::vector<std::filesystem::path> runs;
+  std::optional<std::filesystem::path> out;  // the page
+};
+Exit compare_command(const CommonOptions& common, const CompareOptions& options);
+
+struct ExplainOptions {
+  std::string metric;
+  std::optional<std::string> id;
+};
+Exit explain_command(const CommonOptions& common, const ExplainOptions& options);
+
+struct SampleOptions {
+  std::size_t size = 0;
+  std::filesystem::path out;
+  std::optional<std::string> metric;  // whose rubric the labellers see
+};
+Exit sample_command(const CommonOptions& common, const SampleOptions& options);
+
+struct CalibrateOptions {
+  std::string metric;
+  std::filesystem::path labels;
+  std::size_t runs = 2;
+  std::optional<std::filesystem::path> out;  // the page
+};
+Exit calibrate_command(const CommonOptions& common, const CalibrateOptions& options);
+
+struct SigningOptions {
+  std::string metric;
+  std::string approver;
+  std::string rationale;
+};
+Exit approve_command(const CommonOptions& common, const SigningOptions& options, const Terms& terms);
+Exit retire_command(const CommonOptions& common, const SigningOptions& options);
+
+struct PruneOptions {
+  std::size_t keep_days = 30;
+};
+Exit prune_command(const CommonOptions& common, const PruneOptions& options);
+
+Exit plugin_list_command(const CommonOptions& common);
+
+}  // namespace assize

@@ -1,0 +1,35 @@
+// The three ways in which a command ends early. Each has its own exit status.
+#pragma once
+
+#include <cstddef>
+#include <stdexcept>
+#include <string>
+
+namespace assize {
+
+struct Place {
+  std::string file;
+  std::size_t line = 0;  // from 1; 0 for the file as a whole
+};
+
+// Bad usage or input, or a file that cannot be written. The message names the problem, then the cure.
+class SetupError : public std::runtime_error {
+ public:
+  explicit SetupError(const std::string& message) : std::runtime_error(message) {}
+  SetupError(const Place& place, const std::string& message)
+      : std::runtime_error(place.file + (place.line ? ":" + std::to_string(place.line) : "") + ": " +
+                           message) {}
+};
+
+// A well-formed request that Assize will not grant, such as approving a judge that was not admitted.
+class Refusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+class Interrupted : public std::runtime_error {
+ public:
+  Interrupted() : std::runtime_error("interrupted") {}
+};
+
+}  // namespace assize

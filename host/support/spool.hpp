@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "support/files.hpp"
+
+namespace assize {
+
+// Records kept out of memory, in a nameless temporary file that is made only once they outgrow a buffer.
+class Spool {
+ public:
+  using Offset = std::uint64_t;
+
+  Offset append(std::string_view record);
+
+  // Valid until the next call.
+  std::string_view read(Offset offset) const;
+
+ private:
+  std::string_view bytes_at(Offset offset, std::size_t size) const;
+
+  Descriptor file_;
+  Offset flushed_ = 0;
+  std::string tail_;
+  mutable Offset window_start_ = 0;
+  mutable std::string window_;
+};
+
+}  // namespace assize

@@ -1,0 +1,199 @@
+#include "support/text.hpp"
+
+#include <algorithm>
+#include <array>
+#include <assize/json.hpp>
+#include <charconv>
+#include <cmath>
+#include <ctime>
+#include <numeric>
+
+namespace assize {
+namespace {
+
+constexpr std::string_view replacement = "\uFFFD";
+
+bool is_space(char c) { return c == ' ' || (c >= '\t' && c <= '\r'); }
+bool starts_character(char c) { return (static_cast<unsigned char>(c) & 0xC0) != 0x80; }
+
+// C0 and C1 controls, and the marks that reorder text.
+bool is_control(std::string_view character) {
+  const auto between = [&](std::string_view low, std::string_view high) {
+    return character >= low && character <= high;
+  };
+  return character < " " || character == "\x7F" || between("\u0080", "\u009F") ||
+         between("\xE2\x80\xA8", "\xE2\x80\xAE") || between("\xE2\x81\xA6", "\xE2\x81\xA9");
+}
+
+// Swapping two neighbours counts as one edit.
+std::size_t edit_distance(std::string_view a, std::string_view b) {
+  std::vector<std::size_t> older(b.size() + 1), previous(b.size() + 1), row(b.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (std::size_t i = 1; i <= a.size(); ++i) {
+    older = std::exchange(previous, row);
+    row[0] = i;
+    for (std::size_t j = 1; j <= b.size(); ++j) {
+      row[j] = std::min({previous[j] + 1, row[j - 1] + 1, previous[j - 1] + (a[i - 1] == b[j - 1] ? 0 : 1)});
+      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+        row[j] = std::min(row[j], older[j - 2] + 1);
+    }
+  }
+  return row.back();
+}
+
+}  // namespace
+
+std::string_view trim(std::string_view text) {
+  while (!text.empty() && is_space(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_space(text.back())) text.remove_suffix(1);
+  return text;
+}
+
+std::string lower_ascii(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t end = text.find(separator); end != std::string_view::npos; end = text.find(separator)) {
+    parts.push_back(text.substr(0, end));
+    text.remove_prefix(end + 1);
+  }
+  parts.push_back(text);
+  return parts;
+}
+
+std::string join(std::span<const std::string> parts, std::string_view separator) {
+  std::string joined;
+  for (const std::string& part : parts) joined.append(&part == parts.data() ? "" : separator).append(part);
+  return joined;
+}
+
+std::string replace_all(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (std::size_t at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
+}
+
+std::string unix_line_endings(std::string_view text) {
+  return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
+}
+
+std::optional<double> parse_number(std::string_view text) {
+  double number = 0;
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
+  return number;
+}
+
+std::size_t count_characters(std::string_view text) {
+  return static_cast<std::size_t>(std::ranges::count_if(text, starts_character));
+}
+
+std::size_t count_words(std::string_view text) {
+  std::size_t words = 0;
+  char previous = ' ';
+  for (const char c : text) words += is_space(std::exchange(previous, c)) && !is_space(c) ? 1 : 0;
+  return words;
+}
+
+std::string_view first_characters(std::string_view text, std::size_t count) {
+  if (text.size() <= count) return text;
+  std::size_t end = 0;
+  while (end < text.size() && (!starts_character(text[end]) || count-- > 0)) ++end;
+  return text.substr(0, end);
+}
+
+std::string_view last_characters(std::string_view text, std::size_t count) {
+  std::size_t start = text.size();
+  while (start > 0 && count > 0) count -= starts_character(text[--start]) ? 1 : 0;
+  return text.substr(start);
+}
+
+std::string shortened(std::string_view text, std::size_t count) {
+  if (first_characters(text, count).size() == text.size()) return std::string(text);
+  return std::string(first_characters(text, std::max<std::size_t>(count, 1) - 1)) + "…";
+}
+
+std::string repaired_utf8(std::string_view bytes) {
+  if (json::is_utf8(bytes)) return std::string(bytes);
+  std::string text;
+  while (!bytes.empty()) {
+    std::size_t length = 1;
+    while (length <= 4 && !json::is_utf8(bytes.substr(0, length))) ++length;
+    text += length <= 4 ? bytes.substr(0, length) : replacement;
+    bytes.remove_prefix(length <= 4 ? length : 1);
+  }
+  return text;
+}
+
+std::string printable(std::string_view text, Lines lines) {
+  const std::string valid = unix_line_endings(repaired_utf8(text));
+  std::string shown;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const std::string_view character = first_characters(rest, 1);
+    rest.remove_prefix(character.size());
+    if (character == "\n" || character == "\t") {
+      shown += lines == Lines::keep ? character : " ";
+    } else {
+      shown += is_control(character) ? replacement : character;
+    }
+  }
+  // GitHub obeys "::name::" at the start of a line; it, Azure and TeamCity obey "##name[" anywhere.
+  for (const std::string_view command : {"##[", "##vso[", "##teamcity["}) {
+    shown = replace_all(shown, command, "# " + std::string(command.substr(1)));
+  }
+  std::vector<std::string> defused;
+  for (const std::string_view line : split(shown, '\n')) {
+    const std::size_t colons = line.find("::");
+    const bool leads =
+        colons != std::string_view::npos &&
+        std::ranges::none_of(line.substr(0, colons), [](char c) { return c > ' ' && c < 127; });
+    defused.emplace_back(line);
+    if (leads) defused.back().insert(colons + 1, " ");
+  }
+  return join(defused, "\n");
+}
+
+std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates) {
+  const std::string lower = lower_ascii(first_characters(word, 100));
+  std::optional<std::string> best;
+  std::size_t least = std::max<std::size_t>(2, lower.size() / 3) + 1;
+  for (const std::string& candidate : candidates) {
+    std::size_t distance = edit_distance(lower, lower_ascii(candidate));
+    const bool is_part =
+        std::min(lower.size(), candidate.size()) >= 3 &&
+        (candidate.find(lower) != std::string::npos || lower.find(candidate) != std::string::npos);
+    if (is_part) distance = std::min<std::size_t>(distance, 2);
+    if (distance < least) {
+      least = distance;
+      best = candidate;
+    }
+  }
+  return best;
+}
+
+std::string with_commas(std::size_t count) {
+  std::string digits = std::to_string(count);
+  for (std::size_t at = digits.size(); at > 3; at -= 3) digits.insert(at - 3, ",");
+  return digits;
+}
+
+std::string counted(std::size_t count, std::string_view noun) {
+  return with_commas(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::string utc_now() {
+  const std::time_t now = std::time(nullptr);
+  std::tm parts{};
+  std::array<char, 32> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &parts))};
+}
+
+}  // namespace assize

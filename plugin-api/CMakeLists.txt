@@ -1,0 +1,5 @@
+add_library(assize-plugin-api INTERFACE)
+add_library(Assize::plugin ALIAS assize-plugin-api)
+target_include_directories(assize-plugin-api INTERFACE $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+
+add_subdirectory(kit)

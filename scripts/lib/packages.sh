@@ -1,0 +1,26 @@
+# shellcheck shell=bash
+# The Debian and Ubuntu packages that the scripts need, and the one way to get them.
+
+BUILD_PACKAGES=(g++ cmake ninja-build pkg-config ccache libboost-dev libcli11-dev libcsv-dev libfmt-dev
+  libpugixml-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev
+  libarchive-dev openssh-client)
+if [[ -d plugins/openai || -d plugins/anthropic ]]; then
+  BUILD_PACKAGES+=(libcurl4-openssl-dev ca-certificates)
+fi
+
+# Installs those of the named packages that are missing. Without apt it only lists them.
+need_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This is not Debian or Ubuntu. If the next step fails, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    dpkg-query -W -f '${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed || missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}" >&2
+  "${as_root[@]}" apt-get update -qq
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
+}
