@@ -76,6 +76,7 @@ struct MetricEvidence {
   bool configured = true;  // false for a record whose metric has left the configuration
   bool required = false;
   std::optional<MetricFacts> facts;  // none when the run did not judge it
+  bool lane_skipped = false;         // its own judge's lane, in any shard
   const Record* record = nullptr;
   Tally tally;
   std::optional<AuditTally> audit;
@@ -86,6 +87,7 @@ struct RunEvidence {
   bool whole = true;  // false when a shard is lacking
   bool allow_synthetic = false;
   std::vector<MetricEvidence> metrics;
+  std::size_t cases = 0;  // in the whole dataset; an early stop holds only when this is given
 };
 
 // ---- The decision ----
