@@ -1,9 +1,4 @@
-# assize_add_plugin(NAME SOURCE...) builds assize-NAME.so, as the target assize-NAME.
-function(assize_add_plugin name)
-  add_library(assize-${name} MODULE ${ARGN})
-  set_target_properties(assize-${name} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${ASSIZE_PLUGIN_DIR})
-  target_link_libraries(assize-${name} PRIVATE Assize::plugin)
-endfunction()
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${ASSIZE_PLUGIN_DIR})
 
 # A plugin is found by its folder, so deleting the folder removes it from the build.
 file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
