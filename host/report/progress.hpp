@@ -1,7 +1,11 @@
 #pragma once
 
+#include <chrono>
 #include <cstddef>
 #include <optional>
+#include <string>
+
+#include "report/terminal.hpp"
 
 namespace assize {
 
@@ -22,6 +26,18 @@ class Progress {
 
   // Cheap enough to call for every judgement.
   void update(const Counts& counts);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::size_t total_;
+  Terminal terminal_ = Terminal::standard_error();
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point next_due_;
+  bool drawn_ = false;
 };
+
+// Such as "1,200/5,000 (24%), 40/s, 1 min 35 s left, 3 unscored, cost 0.42".
+std::string describe_progress(const Progress::Counts& counts, std::size_t total, double seconds);
 
 }  // namespace assize

@@ -1,0 +1,31 @@
+#include "report/csv.hpp"
+
+#include <csv.h>
+
+namespace assize {
+namespace {
+
+void append_quoted(std::string& out, std::string_view cell) {
+  const std::size_t start = out.size();
+  const std::size_t most = 2 * cell.size() + 2;
+  out.resize(start + most);
+  out.resize(start + csv_write(&out[start], most, cell.data(), cell.size()));
+}
+
+}  // namespace
+
+void append_csv_row(std::string& out, std::span<const std::string> cells) {
+  constexpr std::string_view formula_starts = "=+-@'\t\r";
+  for (const std::string& cell : cells) {
+    if (&cell != cells.data()) out += ',';
+    if (cell.empty()) continue;
+    if (formula_starts.find(cell.front()) == std::string_view::npos) {
+      append_quoted(out, cell);
+    } else {
+      append_quoted(out, "'" + cell);
+    }
+  }
+  out += "\r\n";
+}
+
+}  // namespace assize
