@@ -1,0 +1,2 @@
+assize_add_plugin(fake fake.cpp overlap.cpp script.cpp)
+target_link_libraries(assize-fake PRIVATE Assize::json)
