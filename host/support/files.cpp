@@ -73,6 +73,8 @@ void OutputFile::commit(Sync sync) {
   file_ = Descriptor();
 }
 
+bool present(const fs::path& path) { return ::access(path.c_str(), F_OK) == 0; }
+
 void make_folders(const fs::path& folder) {
   std::error_code error;
   if (!folder.empty()) fs::create_directories(folder, error);

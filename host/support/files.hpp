@@ -73,6 +73,9 @@ class OutputFile {
   std::string buffer_;
 };
 
+// False too where it cannot be told; using the path then gives the cause.
+bool present(const fs::path& path);
+
 void make_folders(const fs::path& folder);
 
 inline constexpr std::size_t max_whole_file_bytes = std::size_t{256} << 20;
