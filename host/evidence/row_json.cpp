@@ -1,7 +1,8 @@
 #include "evidence/row_json.hpp"
 
 #include <fmt/core.h>
-#include <charconv>
+
+#include "evidence/json_fields.hpp"
 
 namespace assize {
 namespace {
@@ -53,29 +54,9 @@ void append_score(std::string& out, const Score& score) {
   member_unless_empty(out, "served_model", score.served_model);
 }
 
-[[noreturn]] void refuse(const json::Value& value, std::string_view wanted) {
-  throw json::Error(json::Error::Kind::wrong_type, fmt::format("{} is not {}", json::dump(value), wanted));
-}
-
-template <class Enum>
-Enum read_name(const json::Value& value) {
-  const std::optional<Enum> found = named<Enum>(value.as_string());
-  if (!found) refuse(value, "a known name");
-  return *found;
-}
-
 double read_fraction(const json::Value& value) {
   const double number = value.as_number();
   if (number < 0 || number > 1) refuse(value, "on 0..1");
-  return number;
-}
-
-std::uint64_t read_key(const json::Value& value) {
-  const std::string& hex = value.as_string();
-  std::uint64_t number = 0;
-  if (hex.size() != 16 || std::from_chars(hex.data(), hex.data() + 16, number, 16).ptr != hex.data() + 16) {
-    refuse(value, "16 hex digits");
-  }
   return number;
 }
 
