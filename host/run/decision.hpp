@@ -4,13 +4,17 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/verdict.hpp"
+#include "evidence/run_folder.hpp"
 #include "project/config.hpp"
 #include "project/dataset.hpp"
+#include "run/audit.hpp"
 #include "run/commands.hpp"
+#include "run/run_index.hpp"
 
 namespace assize {
 
@@ -33,9 +37,30 @@ class Decision {
 
   const Record* record(std::string_view metric) const;
 
+  // An audited gate is not a carried one, so it must not stop early.
+  bool audited() const { return audit_.has_value(); }
+
   // Decides, writes the run folder, and prints the summary or the JSON document.
   Verdict conclude(const RunFacts& run, const EvidenceSource& source, bool json);
+
+ private:
+  class Gathering;
+
+  // The configured metrics whose gate, valid or not, has this term.
+  std::vector<std::string> gates_with(std::optional<double> Terms::* term) const;
+  std::optional<RunIndex> load_baseline() const;
+  std::optional<Audit> load_audit() const;
+
+  const Project& project_;
+  DecisionOptions options_;
+  std::vector<Record> records_;
+  std::optional<RunIndex> baseline_;
+  std::optional<Audit> audit_;
+  RunFolderWriter folder_;
 };
+
+// Throws SetupError when --out names `input`, a run folder that the decision rests on.
+void refuse_to_replace(const DecisionOptions& options, const std::filesystem::path& input);
 
 Exit exit_for(Outcome outcome);
 

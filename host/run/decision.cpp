@@ -1,0 +1,245 @@
+#include "run/decision.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "calibration/records.hpp"
+#include "evidence/state_folder.hpp"
+#include "report/run_report.hpp"
+#include "run/baseline.hpp"
+#include "support/log.hpp"
+
+namespace assize {
+namespace {
+
+fs::path folder_for(const Project& project, const DecisionOptions& options) {
+  if (options.out) return *options.out;
+  make_state_folder(project.state_folder());
+  return new_run_path(project.state_folder());
+}
+
+// What passes is today's configuration's to say, also of a run that was judged long ago.
+RunFacts with_configured_pass_scores(RunFacts run, const Project& project) {
+  for (const MetricConfig& metric : project.metrics) {
+    const std::optional<std::size_t> index = metric_index(run, metric.name);
+    if (!index) continue;
+    MetricFacts& facts = run.metrics[*index];
+    if (facts.early_stop && facts.pass_score != metric.pass_score) {
+      throw SetupError({project.file.string()},
+                       fmt::format("the run stopped early on {} with a pass_score of {}, which says nothing "
+                                   "about {}. Repeat `assize run`.",
+                                   metric.name, facts.pass_score, metric.pass_score));
+    }
+    facts.pass_score = metric.pass_score;
+  }
+  return run;
+}
+
+// One metric's evidence, as its rows go by.
+class MetricGathering {
+ public:
+  explicit MetricGathering(MetricEvidence evidence) : evidence_(std::move(evidence)) {
+    if (evidence_.facts) evidence_.tally = Tally(evidence_.facts->pass_score);
+  }
+
+  const std::string& name() const { return evidence_.name; }
+
+  void pair_with(const RunIndex& baseline) { pairing_.emplace(baseline, name()); }
+
+  void audit_with(const Audit& audit) {
+    audit_ = &audit;
+    evidence_.audit.emplace();
+  }
+
+  void add(const Row& row) {
+    evidence_.tally.add(row.subject, row.evidence);
+    if (pairing_) pairing_->add(row);
+    if (const std::optional<double> label = audit_ ? audit_->label(row.subject.id, name()) : std::nullopt) {
+      const double pass_score = evidence_.facts->pass_score;
+      evidence_.audit->add(passes(*label, pass_score), row.evidence, pass_score);
+    }
+  }
+
+  MetricEvidence finish(std::size_t cases) {
+    const bool stopped_early = evidence_.facts && evidence_.facts->early_stop;
+    const bool expected = evidence_.facts || evidence_.configured;
+    if (expected && !stopped_early) evidence_.tally.add_absent(cases - evidence_.tally.cases());
+    if (pairing_) evidence_.baseline = pairing_->finish();
+    return std::move(evidence_);
+  }
+
+ private:
+  MetricEvidence evidence_;
+  std::optional<BaselinePairing> pairing_;
+  const Audit* audit_ = nullptr;
+};
+
+}  // namespace
+
+// All that the verdict rests on, from one pass over the rows.
+class Decision::Gathering {
+ public:
+  Gathering(const Decision& decision, const RunFacts& run) : decision_(decision), run_(run) {
+    for (const MetricConfig& metric : decision.project_.metrics) include(metric.name, &metric);
+    for (const MetricFacts& metric : run.metrics) include(metric.name, nullptr);
+    for (const Record& record : decision.records_) include(record.metric, nullptr);
+
+    if (decision.baseline_) {
+      for (const std::string& name : decision.gates_with(&Terms::max_drop)) {
+        find(name)->pair_with(*decision.baseline_);
+      }
+    }
+    if (decision.audit_) {
+      refuse_early_stop();
+      draw_check_.emplace(*decision.audit_, run.dataset);
+      for (const std::string& name : decision.gates_with(&Terms::threshold)) {
+        find(name)->audit_with(*decision.audit_);
+      }
+    }
+  }
+
+  void add(const Row& row) {
+    if (draw_check_ && std::exchange(last_position_, row.subject.position) != row.subject.position) {
+      draw_check_->add(row.subject);
+    }
+    find(row.metric)->add(row);
+  }
+
+  RunEvidence finish() {
+    // Part of a run cannot show that the draw is whole, and decides nothing either.
+    if (draw_check_ && run_.whole()) draw_check_->finish();
+    RunEvidence evidence{.whole = run_.whole(),
+                         .allow_synthetic = decision_.options_.allow_synthetic,
+                         .cases = run_.dataset.cases};
+    for (MetricGathering& metric : metrics_) evidence.metrics.push_back(metric.finish(run_.dataset.cases));
+    return evidence;
+  }
+
+ private:
+  MetricGathering* find(std::string_view name) {
+    const auto found = std::ranges::find(metrics_, name, &MetricGathering::name);
+    return found == metrics_.end() ? nullptr : &*found;
+  }
+
+  void include(const std::string& name, const MetricConfig* configured) {
+    if (find(name)) return;
+    MetricEvidence evidence{.name = name,
+                            .configured = configured != nullptr,
+                            .required = configured && configured->required,
+                            .record = decision_.record(name),
+                            .tally = Tally()};
+    if (const auto index = metric_index(run_, name)) {
+      evidence.facts = run_.metrics[*index];
+      const auto lane = std::ranges::find(run_.lanes, evidence.facts->judge, &LaneFacts::name);
+      evidence.lane_skipped = lane != run_.lanes.end() && lane->status == LaneStatus::skipped;
+    }
+    metrics_.emplace_back(std::move(evidence));
+  }
+
+  void refuse_early_stop() const {
+    for (const MetricFacts& metric : run_.metrics) {
+      if (!metric.early_stop) continue;
+      throw SetupError(fmt::format(
+          "the run stopped early on {}, and an audit needs the judge's word on every case. Run again with "
+          "--audit and without --early-stop; only the cases that were left out are asked.",
+          metric.name));
+    }
+  }
+
+  const Decision& decision_;
+  const RunFacts& run_;
+  std::vector<MetricGathering> metrics_;
+  std::optional<Audit::Check> draw_check_;
+  std::optional<std::size_t> last_position_;
+};
+
+Decision::Decision(const Project& project, const DecisionOptions& options)
+    : project_(project),
+      options_(options),
+      records_(load_records(project.calibration_folder())),
+      baseline_(load_baseline()),
+      audit_(load_audit()),
+      folder_(folder_for(project, options)) {}
+
+std::vector<std::string> Decision::gates_with(std::optional<double> Terms::* term) const {
+  std::vector<std::string> names;
+  for (const MetricConfig& metric : project_.metrics) {
+    const Record* found = record(metric.name);
+    if (found && found->approval && !found->retirement && found->approval->terms.*term) {
+      names.push_back(metric.name);
+    }
+  }
+  return names;
+}
+
+std::optional<RunIndex> Decision::load_baseline() const {
+  if (!options_.baseline) return std::nullopt;
+  const RunFolder folder(*options_.baseline);
+  refuse_to_replace(options_, folder.path());
+  if (gates_with(&Terms::max_drop).empty()) {
+    log::warn(
+        "no gate is approved with --max-drop, so the baseline decides nothing. `assize compare` sets "
+        "two runs side by side.");
+    return std::nullopt;
+  }
+  return index_baseline(folder);
+}
+
+std::optional<Audit> Decision::load_audit() const {
+  if (!options_.audit) return std::nullopt;
+  const std::vector<std::string> gates = gates_with(&Terms::threshold);
+  Audit audit(*options_.audit, project_.dataset, gates);
+  if (gates.empty()) log::warn("no gate is approved with --threshold, so the audit decides nothing.");
+  return audit;
+}
+
+void Decision::check_audit(const Dataset& dataset) const {
+  if (!audit_) return;
+  Audit::Check check(*audit_, dataset.facts());
+  for (std::size_t position = 0; position < dataset.size(); ++position) check.add(dataset.at(position).facts);
+  check.finish();
+}
+
+const Record* Decision::record(std::string_view metric) const {
+  const auto found = std::ranges::find(records_, metric, &Record::metric);
+  return found == records_.end() ? nullptr : &*found;
+}
+
+Verdict Decision::conclude(const RunFacts& run, const EvidenceSource& source, bool json) {
+  const RunFacts today = with_configured_pass_scores(run, project_);
+  Gathering gathering(*this, today);
+  RunReport report(folder_.path(), today);
+  source.each_row([&](const Row& row) {
+    gathering.add(row);
+    folder_.add(row);
+    report.add(row);
+  });
+  Verdict verdict = decide(gathering.finish());
+
+  const std::vector<Excerpt> excerpts = source.excerpts(report.wanted_positions());
+  const std::string document = json::dump_pretty(verdict_document(verdict, today));
+  folder_.publish(excerpts);
+  report.write(verdict, excerpts);
+  folder_.seal(today, document);
+
+  print(json ? document : report.summary(verdict));
+  return verdict;
+}
+
+// Were a failed run to replace its baseline, repeating it would pass.
+void refuse_to_replace(const DecisionOptions& options, const fs::path& input) {
+  std::error_code absent;
+  if (options.out && fs::equivalent(fs::weakly_canonical(*options.out, absent), input, absent)) {
+    throw SetupError({input.string()},
+                     "--out names this run too, and would replace what the verdict rests on. Give --out "
+                     "another folder.");
+  }
+}
+
+Exit exit_for(Outcome outcome) {
+  return outcome == Outcome::blocked ? Exit::blocked
+         : outcome == Outcome::fail  ? Exit::failure
+                                     : Exit::success;
+}
+
+}  // namespace assize
