@@ -1,6 +1,7 @@
 // Stopping a carried gate once the full run's outcome is all but certain.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -8,6 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "core/authority.hpp"
+#include "core/planning.hpp"
 #include "core/study.hpp"
 #include "core/tally.hpp"
 
@@ -15,6 +18,9 @@ namespace assize {
 
 // The positions 0..count-1 in a random order that is the same on every platform.
 std::vector<std::uint32_t> shuffled_positions(std::size_t count, std::uint64_t seed);
+
+// Whether a stop, made perhaps under other terms, settles this gate on a dataset of `cases`.
+bool settles(const EarlyStop& stop, const Gate& gate, std::size_t cases);
 
 class SequentialTest {
  public:
@@ -25,11 +31,40 @@ class SequentialTest {
                                                 std::size_t cases,
                                                 const std::set<std::string>& candidate_models = {});
 
-  // Takes the cases in their shuffled order, and gives the outcome once it is settled.
+  // Takes the cases in their shuffled order, and gives the outcome once it is settled. It gives none while
+  // more cases are unscored than the terms allow, and none at the last case: a full run speaks for itself.
   std::optional<EarlyStop::Outcome> observe(const Evidence& evidence);
 
   // For MetricFacts::early_stop, once `observe` has given an outcome.
   EarlyStop stop(EarlyStop::Outcome outcome, std::uint64_t seed) const;
+
+ private:
+  // A bet that the whole dataset holds at least `needed` cases of some kind. If it does not, the chance that
+  // the stake ever grows a hundredfold is at most 1%, however often one looks.
+  class Wager {
+   public:
+    Wager(std::size_t needed, std::size_t cases) : needed_(needed), left_(cases) {}
+    void observe(bool of_the_kind);
+    bool won() const;
+
+   private:
+    std::size_t needed_;  // still to be found
+    std::size_t left_;
+    std::array<double, 7> log_wealth_{};  // staking 1/2, 1/4 and so on
+  };
+
+  SequentialTest(const Gate& gate, double pass_score, std::size_t cases,
+                 const std::set<std::string>& candidate_models);
+
+  Terms terms_;
+  double pass_score_;
+  std::size_t cases_;
+  std::vector<std::string> candidate_models_;
+  PassCounts counts_;
+  Wager enough_passes_;
+  Wager too_many_others_;
+  std::size_t asked_ = 0;
+  std::size_t unscored_ = 0;
 };
 
 }  // namespace assize

@@ -8,13 +8,14 @@
 
 #include "core/evidence.hpp"
 #include "core/run_facts.hpp"
+#include "core/statistics.hpp"
 
 namespace assize {
 
 struct StudyCase {
   std::string id;
   double label = 0;                           // on 0..1, uncut
-  std::vector<std::optional<double>> values;  // one a run; none where it was unscored
+  std::vector<std::optional<double>> values;  // one a run; none where it was in doubt
   std::vector<Winner> order_winners;          // of a pair, in the first run
 };
 
@@ -26,14 +27,8 @@ struct Study {
   std::vector<std::string> served_models;     // sorted
   std::vector<std::string> candidate_models;  // sorted
   std::vector<StudyCase> cases;
-};
 
-// People's verdicts against the judge's; "positive" is a pass.
-struct Confusion {
-  std::size_t tp = 0;
-  std::size_t fn = 0;
-  std::size_t fp = 0;
-  std::size_t tn = 0;
+  std::size_t runs() const { return cases.empty() ? 0 : cases.front().values.size(); }
 };
 
 struct Terms {
@@ -45,6 +40,10 @@ struct Terms {
   std::vector<std::string> allowed_models;
 
   bool gates() const { return threshold || max_drop; }
+  bool tolerates_unscored(std::size_t unscored, std::size_t cases) const;
+
+  // What is wrong with the first term that is outside its range, in the words of the command line.
+  std::optional<std::string> fault() const;
 };
 
 struct Signature {
@@ -65,6 +64,9 @@ struct Record {
   Study study;
   std::optional<Approval> approval;
   std::optional<Signature> retirement;
+
+  // A gate stays one until it is retired, whether or not it can decide today.
+  bool is_gate() const { return approval && approval->terms.gates() && !retirement; }
 };
 
 }  // namespace assize

@@ -1,4 +1,4 @@
-// Evidence summed up in constant memory, in a way that the order of cases cannot change.
+// Evidence summed up in next to no memory, in a way that the order of cases cannot change.
 #pragma once
 
 #include <array>
@@ -6,8 +6,11 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <vector>
 
+#include "core/exact_sum.hpp"
 #include "core/run_facts.hpp"
+#include "core/statistics.hpp"
 
 namespace assize {
 
@@ -17,25 +20,41 @@ Standing standing_of(const Evidence& evidence, double pass_score);
 
 class Tally {
  public:
-  explicit Tally(double pass_score = 0.5);
+  explicit Tally(double pass_score = 0.5) : pass_score_(pass_score) {}
 
   void add(const CaseFacts& subject, const Evidence& evidence);
   void add_absent(std::size_t cases);  // those of a shard that is not here: unscored, as `blocked`
 
-  std::size_t cases() const;
-  std::size_t scored() const;
+  std::size_t cases() const { return scored() + unscored(); }
+  std::size_t scored() const { return scored_; }
+  std::size_t unscored() const { return blocked() + errors(); }
   std::size_t blocked() const;
-  std::size_t errors() const;
-  std::size_t count(Standing standing) const;
-  std::size_t count(Warning warning) const;
-  std::size_t count(Failure failure) const;
+  std::size_t errors() const { return count(Failure::malformed); }
+  std::size_t withheld() const { return withheld_; }
+  std::size_t count(Standing standing) const { return standings_.at(static_cast<std::size_t>(standing)); }
+  std::size_t count(Warning warning) const { return warnings_.at(static_cast<std::size_t>(warning)); }
+  std::size_t count(Failure failure) const { return failures_.at(static_cast<std::size_t>(failure)); }
 
   // Over scored cases, in doubt or not; none when there are none.
   std::optional<double> mean() const;
-  std::optional<double> judge_pass_rate() const;
+  std::optional<double> judge_pass_rate() const { return judge_passes().rate(); }
+  Share judge_passes() const { return {judge_passed_, scored_}; }
 
-  const std::set<std::string>& served_models() const;  // by the metric's own judge, not by a fallback
-  const std::set<std::string>& candidate_models() const;
+  // By the metric's own judge, not by a fallback.
+  const std::set<std::string>& served_models() const { return served_models_; }
+  const std::set<std::string>& candidate_models() const { return candidate_models_; }
+
+ private:
+  double pass_score_;
+  std::size_t scored_ = 0;
+  std::size_t judge_passed_ = 0;
+  std::size_t withheld_ = 0;
+  ExactSum values_;
+  std::array<std::size_t, 3> standings_{};
+  std::array<std::size_t, all_of<Warning>().size()> warnings_{};
+  std::array<std::size_t, all_of<Failure>().size()> failures_{};
+  std::set<std::string> served_models_;
+  std::set<std::string> candidate_models_;
 };
 
 // A case's value, and whether it is in doubt.
@@ -49,15 +68,53 @@ struct Observed {
 // The differences in value, now less then, of the cases that two runs share.
 class Differences {
  public:
+  // All that a difference in doubt could be.
+  struct Range {
+    double worst;
+    double best;
+  };
+
   void add(Observed now, Observed then);
 
-  std::size_t pairs() const;
+  std::size_t pairs() const { return certain_ + in_doubt_.size(); }
+  const std::vector<Range>& in_doubt() const { return in_doubt_; }
+
+  // Over the pairs that have both values, in doubt or not; none when there are none.
+  std::optional<double> mean() const;
+
+  // These are over the pairs that are not in doubt.
+  const ExactSum& certain_sum() const { return certain_sum_; }
+  double squared_deviations_from(double centre) const;
+
+ private:
+  std::size_t scored_ = 0;
+  ExactSum scored_sum_;
+  std::size_t certain_ = 0;
+  ExactSum certain_sum_;
+  ExactSum certain_squares_;
+  std::vector<Range> in_doubt_;
 };
+
+inline constexpr std::size_t least_audited_cases = 50;
 
 // The audited cases, by people's verdict and by standing.
 class AuditTally {
  public:
   void add(bool people_passed, const Evidence& evidence, double pass_score);
+
+  std::size_t cases() const { return certain_.total() + passes_in_doubt_ + fails_in_doubt_; }
+  const Confusion& certain() const { return certain_; }
+  const Confusion& scored() const { return scored_; }  // in doubt or not
+
+  // By people's verdict.
+  std::size_t passes_in_doubt() const { return passes_in_doubt_; }
+  std::size_t fails_in_doubt() const { return fails_in_doubt_; }
+
+ private:
+  Confusion certain_;
+  Confusion scored_;
+  std::size_t passes_in_doubt_ = 0;
+  std::size_t fails_in_doubt_ = 0;
 };
 
 }  // namespace assize

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "core/authority.hpp"
+#include "core/planning.hpp"
 #include "core/run_facts.hpp"
 #include "core/study.hpp"
 #include "core/tally.hpp"
@@ -15,11 +17,6 @@ namespace assize {
 // In rising rank: a run's outcome is the highest of its metrics'.
 enum class Outcome { informational, pass, fail, blocked };
 constexpr auto names_of(Outcome) { return std::array{"informational", "pass", "fail", "blocked"}; }
-
-enum class Calibration { uncalibrated, calibrating, calibrated, stale, drifted, retired };
-constexpr auto names_of(Calibration) {
-  return std::array{"uncalibrated", "calibrating", "calibrated", "stale", "drifted", "retired"};
-}
 
 enum class Reason {
   below_threshold,
@@ -54,11 +51,8 @@ constexpr auto names_of(Reason) {
                     "no_evidence"};
 }
 
-struct Bounds {
-  double estimate = 0;
-  double lower = 0;
-  double upper = 0;
-};
+// Against a baseline, fewer pairs than this decide nothing.
+inline constexpr std::size_t least_pairs = 30;
 
 // ---- What the decision rests on ----
 
@@ -100,6 +94,8 @@ struct ThresholdCheck {
   GateMode mode = GateMode::carried;
   double threshold = 0;
   Bounds bounds;
+  std::size_t labels = 0;        // in the study or the audit
+  std::optional<Remedy> remedy;  // when it is inconclusive
 };
 
 // The mean change in value from the baseline, against -max_drop.
@@ -111,7 +107,23 @@ struct BaselineCheck {
   std::size_t removed = 0;
   std::vector<std::string> added_ids;
   std::vector<std::string> removed_ids;
+  std::size_t pairs_in_doubt = 0;
+  std::optional<Remedy> remedy;  // when it is inconclusive
 };
+
+// Why evidence is incomplete.
+enum class Gap {
+  not_judged,
+  no_plugin,
+  lane_skipped,
+  shard_lacking,
+  stopped_for_other_terms,
+  rows_lacking,
+  unscored
+};
+
+// Why a baseline is not comparable.
+enum class Mismatch { metric_absent, fingerprint, served_model, stopped_early, few_pairs };
 
 struct MetricVerdict {
   std::string name;
@@ -120,10 +132,20 @@ struct MetricVerdict {
   Calibration calibration = Calibration::uncalibrated;
   std::optional<MetricFacts> facts;
   Tally tally;
-  std::optional<Confusion> study;    // when there is a record
-  std::optional<Approval> approval;  // when it is, or was, approved and is not retired
-  std::optional<ThresholdCheck> threshold;
+  std::optional<Confusion> study;           // when there is a record
+  std::optional<Approval> approval;         // when it is, or was, approved and is not retired
+  std::optional<ThresholdCheck> threshold;  // none after an early stop, whose sample is biased
   std::optional<BaselineCheck> baseline;
+
+  // What the messages need.
+  bool admitted = false;  // the judge, by its study
+  Changes changes;        // since the study
+  std::optional<Signature> retirement;
+  std::vector<std::string> unaudited_models;
+  std::optional<Gap> gap;
+  std::optional<Mismatch> mismatch;
+
+  bool has(Reason reason) const;
 };
 
 struct Verdict {

@@ -1,0 +1,74 @@
+#include "core/authority.hpp"
+
+#include <algorithm>
+
+#include "core/agreement.hpp"
+
+namespace assize {
+namespace {
+
+bool contains(const std::vector<std::string>& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+// Adds the labels of those parts of `one` that `other` lacks.
+void add_differing_parts(std::vector<std::string>& labels, const Fingerprint& one, const Fingerprint& other) {
+  for (const Fingerprint::Part& part : one.parts) {
+    const bool shared = std::ranges::any_of(other.parts, [&](const Fingerprint::Part& candidate) {
+      return candidate.label == part.label && candidate.digest == part.digest;
+    });
+    if (!shared && !contains(labels, part.label)) labels.push_back(part.label);
+  }
+}
+
+Calibration state_of(const Record& record, const Authority& found) {
+  if (record.retirement) return Calibration::retired;
+  if (!record.approval) return Calibration::calibrating;
+  const bool approved = record.approval->of_this_study && found.admitted && !record.approval->terms.fault();
+  if (!approved || found.changes.outdate_the_study()) return Calibration::stale;
+  return found.changes.served_models.empty() ? Calibration::calibrated : Calibration::drifted;
+}
+
+}  // namespace
+
+Changes changes_since(const Study& study, const MetricFacts& metric,
+                      const std::set<std::string>& served_models) {
+  Changes changes;
+  if (metric.fingerprint && metric.fingerprint->digest != study.fingerprint.digest) {
+    changes.fingerprint = true;
+    add_differing_parts(changes.parts, *metric.fingerprint, study.fingerprint);
+    add_differing_parts(changes.parts, study.fingerprint, *metric.fingerprint);
+  }
+  if (metric.pass_score != study.pass_score) changes.studied_pass_score = study.pass_score;
+  for (const std::string& model : served_models) {
+    if (!contains(study.served_models, model)) changes.served_models.push_back(model);
+  }
+  if (!changes.served_models.empty()) changes.studied_models = study.served_models;
+  return changes;
+}
+
+std::vector<std::string> Gate::unaudited(const std::set<std::string>& candidate_models) const {
+  std::vector<std::string> unknown;
+  if (studied_candidates_.empty()) return unknown;
+  for (const std::string& model : candidate_models) {
+    if (!contains(studied_candidates_, model) && !contains(terms_.allowed_models, model)) {
+      unknown.push_back(model);
+    }
+  }
+  return unknown;
+}
+
+Authority authority_of(const Record* record, const std::optional<MetricFacts>& metric,
+                       const std::set<std::string>& served_models) {
+  if (!record) return {};
+  const Agreement agreement = agreement_of(record->study);
+  Authority authority{.study = agreement.table, .admitted = agreement.admitted()};
+  if (metric) authority.changes = changes_since(record->study, *metric, served_models);
+  authority.state = state_of(*record, authority);
+  if (authority.state == Calibration::calibrated && record->is_gate() && metric && metric->fingerprint) {
+    authority.gate = Gate(agreement.table, record->approval->terms, record->study.candidate_models);
+  }
+  return authority;
+}
+
+}  // namespace assize

@@ -1,0 +1,92 @@
+#include "core/doubt.hpp"
+
+#include <algorithm>
+
+#include "core/distributions.hpp"
+
+namespace assize {
+namespace {
+
+// Bounds on a share, before any possibility is taken in.
+CautiousBounds starting_from(double estimate) {
+  return {.bounds = {.estimate = estimate, .lower = 1, .upper = 0}, .highest_lower = 0, .lowest_upper = 1};
+}
+
+void take_in(CautiousBounds& all, const Bounds& possible) {
+  all.bounds.lower = std::min(all.bounds.lower, possible.lower);
+  all.bounds.upper = std::max(all.bounds.upper, possible.upper);
+  all.highest_lower = std::max(all.highest_lower, possible.lower);
+  all.lowest_upper = std::min(all.lowest_upper, possible.upper);
+}
+
+std::size_t fewest_passes(const Tally& tally) { return tally.count(Standing::passed); }
+std::size_t most_passes(const Tally& tally) { return fewest_passes(tally) + tally.count(Standing::in_doubt); }
+
+double mean_at(const Differences& differences, double Differences::Range::* extreme) {
+  ExactSum sum = differences.certain_sum();
+  for (const Differences::Range& range : differences.in_doubt()) sum.add(range.*extreme);
+  return sum.mean(differences.pairs());
+}
+
+// Putting a difference at its worst could shrink the spread, so here it is at its farthest from the centre.
+double widest_spread(const Differences& differences, double centre) {
+  ExactSum squares;
+  for (const auto [worst, best] : differences.in_doubt()) {
+    const double distance = std::max(centre - worst, best - centre);
+    squares.add(distance * distance);
+  }
+  return differences.squared_deviations_from(centre) + squares.total();
+}
+
+// Further values can only add to the spread of those that are certain.
+double narrowest_spread(const Differences& differences) {
+  const std::size_t certain = differences.pairs() - differences.in_doubt().size();
+  return certain > 0 ? differences.squared_deviations_from(differences.certain_sum().mean(certain)) : 0;
+}
+
+}  // namespace
+
+CautiousBounds carried_bounds(const Confusion& study, const Tally& tally, double confidence) {
+  const double z = normal_quantile(confidence);
+  CautiousBounds all = starting_from(carried(study, tally.judge_passes(), z).estimate);
+  // Every count is tried: with a small study at a high confidence, a limit can fall as the count rises.
+  for (std::size_t passed = fewest_passes(tally); passed <= most_passes(tally); ++passed) {
+    take_in(all, carried(study, {passed, tally.cases()}, z));
+  }
+  return all;
+}
+
+CautiousBounds audited_bounds(const AuditTally& audit, const Tally& tally, double confidence) {
+  const double z = normal_quantile(confidence);
+  CautiousBounds all = starting_from(audited(audit.scored(), tally.judge_passes(), z).estimate);
+  const Confusion& certain = audit.certain();
+  for (std::size_t tp = 0; tp <= audit.passes_in_doubt(); ++tp) {
+    for (std::size_t fp = 0; fp <= audit.fails_in_doubt(); ++fp) {
+      const Confusion possible{.tp = certain.tp + tp,
+                               .fn = certain.fn + audit.passes_in_doubt() - tp,
+                               .fp = certain.fp + fp,
+                               .tn = certain.tn + audit.fails_in_doubt() - fp};
+      // Either end may be the worse one: people can like best what the judge fails.
+      take_in(all, audited(possible, {fewest_passes(tally), tally.cases()}, z));
+      take_in(all, audited(possible, {most_passes(tally), tally.cases()}, z));
+    }
+  }
+  return all;
+}
+
+CautiousBounds difference_bounds(const Differences& differences, double confidence) {
+  const double estimate = differences.mean().value_or(0);
+  if (differences.pairs() < 2) return {.bounds = {estimate, -1, 1}, .highest_lower = -1, .lowest_upper = 1};
+
+  const auto margin = [&](double spread) { return student_margin(spread, differences.pairs(), confidence); };
+  const double worst = mean_at(differences, &Differences::Range::worst);
+  const double best = mean_at(differences, &Differences::Range::best);
+  const double least_margin = margin(narrowest_spread(differences));
+  return {.bounds = {.estimate = estimate,
+                     .lower = worst - margin(widest_spread(differences, worst)),
+                     .upper = best + margin(widest_spread(differences, best))},
+          .highest_lower = best - least_margin,
+          .lowest_upper = worst + least_margin};
+}
+
+}  // namespace assize

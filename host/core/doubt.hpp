@@ -1,0 +1,27 @@
+// Bounds that hold however the cases in doubt would have turned out. More doubt can only widen them, so it
+// can block a gate, and never passes or fails one.
+#pragma once
+
+#include "core/statistics.hpp"
+#include "core/tally.hpp"
+
+namespace assize {
+
+struct CautiousBounds {
+  Bounds bounds;  // the estimate takes the evidence as it stands
+
+  // What the bounds might come to if the doubt were cleared up.
+  double highest_lower = 0;
+  double lowest_upper = 0;
+};
+
+// Whether a bound is at the line or above it, rounding noise aside.
+constexpr bool reaches(double bound, double line) { return passes(bound, line); }
+
+CautiousBounds carried_bounds(const Confusion& study, const Tally& tally, double confidence);
+CautiousBounds audited_bounds(const AuditTally& audit, const Tally& tally, double confidence);
+
+// On the mean difference. With fewer than two pairs they are -1 and 1.
+CautiousBounds difference_bounds(const Differences& differences, double confidence);
+
+}  // namespace assize

@@ -1,0 +1,124 @@
+#include "core/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <vector>
+
+#include "core/distributions.hpp"
+
+namespace assize {
+namespace {
+
+constexpr Bounds anything{0.5, 0, 1};
+
+double square(double x) { return x * x; }
+
+Bounds clipped(double estimate, double lower, double upper) {
+  return {std::clamp(estimate, 0.0, 1.0), std::clamp(lower, 0.0, 1.0), std::clamp(upper, 0.0, 1.0)};
+}
+
+// A rate with one success and one failure added, which keeps a perfect study from claiming certainty.
+struct SmoothedRate {
+  double rate;
+  double variance;
+
+  explicit SmoothedRate(Share share)
+      : rate((share.part + 1) / (share.whole + 2)), variance(rate * (1 - rate) / (share.whole + 2)) {}
+};
+
+// Each value's rank less the mean rank. Equal values share theirs.
+std::vector<double> centred_ranks(std::span<const double> values) {
+  std::vector<double> sorted(values.begin(), values.end());
+  std::ranges::sort(sorted);
+  std::vector<double> ranks;
+  ranks.reserve(values.size());
+  for (const double value : values) {
+    const auto equals = std::ranges::equal_range(sorted, value);
+    ranks.push_back(static_cast<double>((equals.begin() - sorted.begin()) - (sorted.end() - equals.end())) /
+                    2);
+  }
+  return ranks;
+}
+
+double dot(const std::vector<double>& a, const std::vector<double>& b) {
+  return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+}
+
+}  // namespace
+
+void Confusion::add(bool people_passed, bool judge_passed) {
+  if (people_passed) {
+    ++(judge_passed ? tp : fn);
+  } else {
+    ++(judge_passed ? fp : tn);
+  }
+}
+
+Bounds wilson(Share share, double z) {
+  const auto [k, n] = share;
+  if (n == 0) return anything;
+  const double centre = k + z * z / 2;
+  const double margin = z * std::sqrt(k * (n - k) / n + z * z / 4);
+  return clipped(k / n, (centre - margin) / (n + z * z), (centre + margin) / (n + z * z));
+}
+
+double youden_lower(Share true_positives, Share true_negatives, double z) {
+  const Bounds s = wilson(true_positives, z);
+  const Bounds c = wilson(true_negatives, z);
+  return s.estimate + c.estimate - 1 - std::sqrt(square(s.estimate - s.lower) + square(c.estimate - c.lower));
+}
+
+Bounds carried(const Confusion& study, Share judge_passes, double z) {
+  const Share true_positives(study.tp, study.people_passed());
+  const Share true_negatives(study.tn, study.people_failed());
+  const double tnr = true_negatives.rate().value_or(0);
+  const double youden = true_positives.rate().value_or(0) + tnr - 1;
+  const SmoothedRate s(true_positives);
+  const SmoothedRate c(true_negatives);
+  const double smoothed_youden = s.rate + c.rate - 1;
+  // The verdicts of a judge that is no better than a coin say nothing.
+  if (judge_passes.whole == 0 || youden <= 0 || smoothed_youden <= 0) return anything;
+
+  const double n = judge_passes.whole + z * z;
+  const double p = (judge_passes.part + z * z / 2) / n;
+  const double t = (p + c.rate - 1) / smoothed_youden;
+  const double centre = t + 2 * z * z * (t * s.variance - (1 - t) * c.variance);
+  const double margin =
+      z * std::sqrt(p * (1 - p) / n + square(t) * s.variance + square(1 - t) * c.variance) / smoothed_youden;
+  return clipped((*judge_passes.rate() + tnr - 1) / youden, centre - margin, centre + margin);
+}
+
+Bounds audited(const Confusion& audit, Share judge_passes, double z) {
+  const Bounds p = wilson(judge_passes, z);
+  const Bounds a = wilson({audit.tp, audit.judge_passed()}, z);
+  const Bounds b = wilson({audit.fn, audit.judge_failed()}, z);
+  const double estimate = p.estimate * a.estimate + (1 - p.estimate) * b.estimate;
+  const auto margin = [&](double Bounds::* limit) {
+    return std::sqrt(square(p.estimate * (a.*limit - a.estimate)) +
+                     square((1 - p.estimate) * (b.*limit - b.estimate)) +
+                     square((a.estimate - b.estimate) * (p.*limit - p.estimate)));
+  };
+  return clipped(estimate, estimate - margin(&Bounds::lower), estimate + margin(&Bounds::upper));
+}
+
+double student_margin(double squared_deviations, std::size_t count, double confidence) {
+  const auto n = static_cast<double>(count);
+  return student_quantile(confidence, count - 1) * std::sqrt(squared_deviations / (n - 1) / n);
+}
+
+std::optional<double> kappa(const Confusion& table) {
+  const auto product = [](std::size_t a, std::size_t b) { return static_cast<double>(a * b); };
+  return Share(2 * (product(table.tp, table.tn) - product(table.fn, table.fp)),
+               product(table.judge_passed(), table.people_failed()) +
+                   product(table.people_passed(), table.judge_failed()))
+      .rate();
+}
+
+std::optional<double> spearman(std::span<const double> first, std::span<const double> second) {
+  const std::vector<double> a = centred_ranks(first);
+  const std::vector<double> b = centred_ranks(second);
+  return Share(dot(a, b), std::sqrt(dot(a, a) * dot(b, b))).rate();
+}
+
+}  // namespace assize

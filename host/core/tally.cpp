@@ -1,0 +1,93 @@
+#include "core/tally.hpp"
+
+#include <algorithm>
+
+namespace assize {
+namespace {
+
+void note(std::set<std::string>& models, const std::string& model) {
+  if (!model.empty()) models.insert(model);
+}
+
+bool is_certain(Observed side) { return side.value && !side.in_doubt; }
+double lowest(Observed side) { return is_certain(side) ? *side.value : 0; }
+double highest(Observed side) { return is_certain(side) ? *side.value : 1; }
+
+}  // namespace
+
+Standing standing_of(const Evidence& evidence, double pass_score) {
+  if (evidence.in_doubt()) return Standing::in_doubt;
+  return passes(evidence.score()->value, pass_score) ? Standing::passed : Standing::failed;
+}
+
+void Tally::add(const CaseFacts& subject, const Evidence& evidence) {
+  ++standings_.at(static_cast<std::size_t>(standing_of(evidence, pass_score_)));
+  for (const Warning warning : evidence.warnings.list()) ++warnings_.at(static_cast<std::size_t>(warning));
+  if (subject.withheld) ++withheld_;
+  note(candidate_models_, subject.model);
+  note(candidate_models_, subject.model_b);
+
+  const Score* score = evidence.score();
+  if (!score) {
+    ++failures_.at(static_cast<std::size_t>(evidence.unscored()->status));
+    return;
+  }
+  ++scored_;
+  values_.add(score->value);
+  if (passes(score->value, pass_score_)) ++judge_passed_;
+  if (!evidence.warnings.has(Warning::provider_fallback)) note(served_models_, score->served_model);
+}
+
+void Tally::add_absent(std::size_t cases) {
+  standings_.at(static_cast<std::size_t>(Standing::in_doubt)) += cases;
+  failures_.at(static_cast<std::size_t>(Failure::missing)) += cases;
+}
+
+std::size_t Tally::blocked() const {
+  return count(Failure::missing) + count(Failure::timeout) + count(Failure::provider_error);
+}
+
+std::optional<double> Tally::mean() const {
+  return scored_ > 0 ? std::optional(values_.mean(scored_)) : std::nullopt;
+}
+
+Observed Observed::of(const Evidence& evidence) {
+  const Score* score = evidence.score();
+  return {score ? std::optional(score->value) : std::nullopt, evidence.in_doubt()};
+}
+
+void Differences::add(Observed now, Observed then) {
+  if (now.value && then.value) {
+    ++scored_;
+    scored_sum_.add(*now.value - *then.value);
+  }
+  if (is_certain(now) && is_certain(then)) {
+    const double difference = *now.value - *then.value;
+    ++certain_;
+    certain_sum_.add(difference);
+    certain_squares_.add(difference * difference);
+  } else {
+    in_doubt_.push_back({lowest(now) - highest(then), highest(now) - lowest(then)});
+  }
+}
+
+std::optional<double> Differences::mean() const {
+  return scored_ > 0 ? std::optional(scored_sum_.mean(scored_)) : std::nullopt;
+}
+
+double Differences::squared_deviations_from(double centre) const {
+  const auto count = static_cast<double>(certain_);
+  return std::max(0.0, certain_squares_.total() - centre * (2 * certain_sum_.total() - count * centre));
+}
+
+void AuditTally::add(bool people_passed, const Evidence& evidence, double pass_score) {
+  if (const Score* score = evidence.score()) scored_.add(people_passed, passes(score->value, pass_score));
+  const Standing standing = standing_of(evidence, pass_score);
+  if (standing == Standing::in_doubt) {
+    ++(people_passed ? passes_in_doubt_ : fails_in_doubt_);
+  } else {
+    certain_.add(people_passed, standing == Standing::passed);
+  }
+}
+
+}  // namespace assize

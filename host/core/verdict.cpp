@@ -1,0 +1,213 @@
+#include "core/verdict.hpp"
+
+#include <algorithm>
+
+#include "core/doubt.hpp"
+#include "core/early_stop.hpp"
+
+namespace assize {
+namespace {
+
+constexpr std::size_t least_paired_percent = 90;
+
+// An outcome only ever rises, so no later finding can undo an earlier one.
+void raise(MetricVerdict& verdict, Outcome outcome, Reason reason) {
+  verdict.outcome = std::max(verdict.outcome, outcome);
+  if (!verdict.has(reason)) verdict.reasons.push_back(reason);
+}
+
+void block(MetricVerdict& verdict, Reason reason) { raise(verdict, Outcome::blocked, reason); }
+
+bool stopped_early(const MetricEvidence& metric, const RunEvidence& run) {
+  return metric.facts && metric.facts->early_stop && metric.tally.cases() != run.cases;
+}
+
+bool gave_synthetic_evidence(const MetricEvidence& metric) {
+  return metric.facts && metric.facts->synthetic &&
+         metric.tally.cases() > metric.tally.count(Failure::missing);
+}
+
+// ---- Whether the evidence is fit to decide on ----
+
+std::optional<Gap> gap_in(const MetricEvidence& metric, const std::optional<Gate>& gate,
+                          const RunEvidence& run) {
+  const Tally& tally = metric.tally;
+  if (!metric.facts) return Gap::not_judged;
+  if (!metric.facts->fingerprint) return Gap::no_plugin;
+  if (metric.lane_skipped) return Gap::lane_skipped;
+  if (!run.whole) return Gap::shard_lacking;
+  if (!gate) return std::nullopt;
+  if (stopped_early(metric, run)) {
+    const bool holds =
+        tally.cases() < run.cases && !metric.audit && settles(*metric.facts->early_stop, *gate, run.cases);
+    if (!holds) return Gap::stopped_for_other_terms;
+  } else if (tally.cases() < run.cases) {
+    return Gap::rows_lacking;
+  }
+  if (tally.scored() == 0 || !gate->terms().tolerates_unscored(tally.unscored(), tally.cases())) {
+    return Gap::unscored;
+  }
+  return std::nullopt;
+}
+
+void require_audit(MetricVerdict& verdict, const MetricEvidence& metric, const Gate& gate) {
+  if (metric.audit) {
+    if (!verdict.gap && metric.audit->cases() < least_audited_cases) block(verdict, Reason::audit_required);
+    return;
+  }
+  std::set<std::string> models = metric.tally.candidate_models();
+  if (const std::optional<EarlyStop>& stop = metric.facts->early_stop) {
+    models.insert(stop->candidate_models.begin(), stop->candidate_models.end());
+  }
+  verdict.unaudited_models = gate.unaudited(models);
+  if (!verdict.unaudited_models.empty()) block(verdict, Reason::audit_required);
+}
+
+std::optional<Mismatch> mismatch_of(const BaselineEvidence& baseline, const Study& study) {
+  if (!baseline.facts) return Mismatch::metric_absent;
+  const Changes changes =
+      changes_since(study, *baseline.facts, {baseline.served_models.begin(), baseline.served_models.end()});
+  if (!baseline.facts->fingerprint || changes.fingerprint) return Mismatch::fingerprint;
+  if (!changes.served_models.empty()) return Mismatch::served_model;
+  if (baseline.facts->early_stop) return Mismatch::stopped_early;
+  const std::size_t pairs = baseline.differences.pairs();
+  if (pairs == 0 || pairs * 100 < baseline.cases * least_paired_percent) return Mismatch::few_pairs;
+  return std::nullopt;
+}
+
+// ---- What the evidence says ----
+
+enum class Side { above, below, astride };
+
+Side side_of(const Bounds& bounds, double line) {
+  if (reaches(bounds.lower, line)) return Side::above;
+  return reaches(bounds.upper, line) ? Side::astride : Side::below;
+}
+
+// The approver may let an inconclusive check through, but not one whose doubt could hide a failure.
+Remedy leave_open(MetricVerdict& verdict, Remedy remedy, const CautiousBounds& found, double line,
+                  const Terms& terms) {
+  remedy.could_fail = !reaches(found.lowest_upper, line);
+  remedy.doubt_matters =
+      found.lowest_upper < found.bounds.upper && (remedy.could_fail || reaches(found.highest_lower, line));
+  const bool let_through = terms.allow_inconclusive && !remedy.could_fail;
+  raise(verdict, let_through ? Outcome::informational : Outcome::blocked, Reason::inconclusive);
+  return remedy;
+}
+
+// Evidence that is not `fit` gets its bounds, for the reports, but they decide nothing.
+void check_threshold(MetricVerdict& verdict, const MetricEvidence& metric, const Gate& gate, bool fit) {
+  const Terms& terms = gate.terms();
+  const std::optional<AuditTally>& audit = metric.audit;
+  const CautiousBounds found = audit ? audited_bounds(*audit, metric.tally, terms.confidence)
+                                     : carried_bounds(gate.study(), metric.tally, terms.confidence);
+  verdict.threshold = ThresholdCheck{.mode = audit ? GateMode::audited : GateMode::carried,
+                                     .threshold = *terms.threshold,
+                                     .bounds = found.bounds,
+                                     .labels = audit ? audit->cases() : gate.study().total()};
+  if (!fit) return;
+
+  const Side side = side_of(found.bounds, *terms.threshold);
+  if (side == Side::below) raise(verdict, Outcome::fail, Reason::below_threshold);
+  if (side == Side::astride) {
+    const Remedy remedy = audit ? audited_remedy(audit->scored(), metric.tally, terms)
+                                : carried_remedy(gate.study(), metric.tally, terms);
+    verdict.threshold->remedy = leave_open(verdict, remedy, found, *terms.threshold, terms);
+  }
+}
+
+void check_baseline(MetricVerdict& verdict, const MetricEvidence& metric, const Terms& terms, bool fit) {
+  if (!metric.baseline) return block(verdict, Reason::baseline_missing);
+  const BaselineEvidence& baseline = *metric.baseline;
+  verdict.mismatch = mismatch_of(baseline, metric.record->study);
+  if (verdict.mismatch) return block(verdict, Reason::baseline_not_comparable);
+
+  const std::size_t pairs = baseline.differences.pairs();
+  const CautiousBounds found = difference_bounds(baseline.differences, terms.confidence);
+  verdict.baseline = BaselineCheck{.max_drop = *terms.max_drop,
+                                   .bounds = found.bounds,
+                                   .pairs = pairs,
+                                   .added = std::max(metric.tally.cases(), pairs) - pairs,
+                                   .removed = std::max(baseline.cases, pairs) - pairs,
+                                   .added_ids = baseline.added_ids,
+                                   .removed_ids = baseline.removed_ids,
+                                   .pairs_in_doubt = baseline.differences.in_doubt().size()};
+  if (!fit) return;
+
+  const double line = -*terms.max_drop;
+  const Side side = pairs < least_pairs ? Side::astride : side_of(found.bounds, line);
+  if (side == Side::below) raise(verdict, Outcome::fail, Reason::regression);
+  if (side == Side::astride) {
+    const Remedy remedy = baseline_remedy(baseline.differences, terms, least_pairs);
+    verdict.baseline->remedy = leave_open(verdict, remedy, found, line, terms);
+  }
+}
+
+// The only way to `pass`, and it takes a Gate.
+void apply(const Gate& gate, MetricVerdict& verdict, const MetricEvidence& metric, const RunEvidence& run) {
+  const bool synthetic = metric.facts->synthetic || metric.record->study.synthetic;
+  if (synthetic && !run.allow_synthetic) block(verdict, Reason::synthetic);
+  require_audit(verdict, metric, gate);
+
+  const bool fit = verdict.reasons.empty();
+  if (stopped_early(metric, run)) {
+    if (fit && metric.facts->early_stop->outcome != EarlyStop::Outcome::pass)
+      block(verdict, Reason::cannot_pass);
+  } else if (metric.tally.scored() > 0) {
+    if (gate.terms().threshold) check_threshold(verdict, metric, gate, fit);
+    if (gate.terms().max_drop) check_baseline(verdict, metric, gate.terms(), fit);
+  }
+  if (verdict.reasons.empty()) verdict.outcome = Outcome::pass;
+}
+
+MetricVerdict decide_metric(const MetricEvidence& metric, const RunEvidence& run) {
+  const Record* record = metric.record;
+  const Authority authority = authority_of(record, metric.facts, metric.tally.served_models());
+  MetricVerdict verdict{.name = metric.name,
+                        .calibration = authority.state,
+                        .facts = metric.facts,
+                        .tally = metric.tally,
+                        .study = authority.study,
+                        .approval = record && !record->retirement ? record->approval : std::nullopt,
+                        .admitted = authority.admitted,
+                        .changes = authority.changes,
+                        .retirement = record ? record->retirement : std::nullopt};
+
+  if (!record || !record->is_gate()) {
+    if (metric.required) block(verdict, Reason::no_gate);
+  } else if (!metric.configured) {
+    block(verdict, Reason::metric_removed);
+  } else {
+    if (authority.state == Calibration::stale) block(verdict, Reason::stale);
+    if (authority.state == Calibration::drifted) block(verdict, Reason::drifted);
+    verdict.gap = gap_in(metric, authority.gate, run);
+    if (verdict.gap) block(verdict, Reason::incomplete_evidence);
+    if (authority.gate) apply(*authority.gate, verdict, metric, run);
+  }
+  return verdict;
+}
+
+}  // namespace
+
+bool MetricVerdict::has(Reason reason) const { return std::ranges::find(reasons, reason) != reasons.end(); }
+
+Verdict decide(const RunEvidence& evidence) {
+  Verdict verdict;
+  bool scored = false;
+  for (const MetricEvidence& metric : evidence.metrics) {
+    const bool forgotten =
+        !metric.configured && !metric.facts && !(metric.record && metric.record->is_gate());
+    if (forgotten) continue;
+    verdict.metrics.push_back(decide_metric(metric, evidence));
+    verdict.outcome = std::max(verdict.outcome, verdict.metrics.back().outcome);
+    verdict.synthetic = verdict.synthetic || gave_synthetic_evidence(metric);
+    scored = scored || metric.tally.scored() > 0;
+  }
+  if (!scored) {
+    verdict.outcome = Outcome::blocked;
+    verdict.reasons.push_back(Reason::no_evidence);
+  }
+  return verdict;
+}
+
+}  // namespace assize
