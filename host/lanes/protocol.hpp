@@ -106,6 +106,17 @@ struct Request {
   }
 };
 
+// At four bytes a token, which is near enough for English prose.
+inline double estimated_tokens(const Request& request) {
+  std::size_t bytes = 0;
+  for (const Message& message : request.messages) bytes += message.content.size();
+  if (const auto& bare = request.subject; bare && bytes == 0) {
+    bytes = bare->rubric.size() + bare->input.content.size() + bare->output.content.size() +
+            bare->output_b.content.size() + bare->reference.content.size() + bare->context.content.size();
+  }
+  return static_cast<double>(bytes) / 4;
+}
+
 // As the plugin gave it: the texts need not be UTF-8, nor the codes known.
 struct Answer {
   std::uint64_t id = 0;

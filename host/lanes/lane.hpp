@@ -1,0 +1,119 @@
+// One judge's calls: queued, paced, sent to its worker, timed and retried. Nothing else retries.
+#pragma once
+
+#include <poll.h>
+#include <coroutine>
+#include <functional>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <variant>
+
+#include "core/run_facts.hpp"
+#include "lanes/budget.hpp"
+#include "lanes/pacer.hpp"
+#include "lanes/retry.hpp"
+#include "lanes/secrets.hpp"
+#include "lanes/window.hpp"
+#include "lanes/worker.hpp"
+
+namespace assize {
+
+// Valid UTF-8, free of secrets.
+struct RawReply {
+  std::string text;
+  std::string served_model;
+};
+
+using CallResult = std::variant<Unscored, RawReply>;
+
+class Lane {
+ public:
+  struct Options {
+    std::string name;
+    Seconds timeout = 60;
+    std::size_t max_retries = 3;
+    std::size_t concurrency = 16;
+    Pacer::Limits limits;
+    bool warm_up = false;
+    std::function<std::unique_ptr<Worker>()> restart;  // gives an opened worker, or throws PluginError
+  };
+
+  struct Counts {
+    std::size_t calls = 0;
+    std::size_t retries = 0;
+    Usage usage;
+  };
+
+  // `co_await` it for the CallResult. Calls of a lower rank go first.
+  class Call {
+   public:
+    Call(Lane& lane, Request request, std::size_t rank)
+        : lane_(lane), request_(std::move(request)), rank_(rank) {}
+    Call(const Call&) = delete;
+    Call& operator=(const Call&) = delete;
+
+    bool await_ready();
+    void await_suspend(std::coroutine_handle<> waiter);
+    CallResult await_resume() { return std::move(result_); }
+
+   private:
+    friend Lane;
+
+    Lane& lane_;
+    Request request_;
+    std::size_t rank_;
+    std::coroutine_handle<> waiter_;
+    CallResult result_;
+    Attempts attempts_;
+    Pacer::Ticket ticket_;
+    std::size_t load_ = 0;
+    bool suspect_ = false;  // it was in flight when a worker died, so it now goes alone
+    std::size_t deaths_alone_ = 0;
+  };
+
+  Lane(Options options, std::unique_ptr<Worker> worker, Budget& budget, const Secrets& secrets);
+
+  // Whether a new call would be sent, or turned down, without waiting behind others.
+  bool has_room() const;
+
+  std::size_t concurrency() const { return options_.concurrency; }
+  const Counts& counts() const { return counts_; }
+  const std::optional<std::string>& stop_reason() const { return stop_reason_; }
+
+  // Sends what may be sent, waits up to `longest` for anything to happen, and resumes the finished calls.
+  static void turn(std::span<Lane* const> lanes, Seconds longest);
+
+ private:
+  std::optional<Unscored> refusal() const;
+  bool may_send(const Call& call, Seconds time) const;
+  void dispatch(Seconds time);
+  void send(Call& call);
+  Seconds next_event(Seconds time) const;
+  void receive();
+  void settle(Call& call, Answer answer, Seconds time);
+  void settle_failure(Call& call, const Answer& answer, Seconds time);
+  void check_for_hang(Seconds time);
+  void replace_dead_worker();
+  void stop(const std::string& reason);
+  void finish(Call& call, CallResult result);
+
+  Options options_;
+  std::unique_ptr<Worker> worker_;
+  Budget& budget_;
+  const Secrets& secrets_;
+  Window window_;
+  Pacer pacer_;
+  RetryPolicy retry_;
+  Counts counts_;
+  std::optional<std::string> stop_reason_;
+  std::size_t cases_fatal_in_a_row_ = 0;
+
+  std::multimap<std::size_t, Call*> ready_;   // by rank
+  std::multimap<Seconds, Call*> delayed_;     // by when they are ready again
+  std::map<std::uint64_t, Call*> in_flight_;  // by id, so the oldest first
+  std::vector<Call*> finished_;
+};
+
+}  // namespace assize

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "lanes/clock.hpp"
+
+namespace assize {
+
+// When the next call may be sent. It keeps to the configured limits, and finds the provider's own: between
+// two rejections the provider's allowance was used up at both ends, so what it accepted meanwhile is its
+// rate. The pacer falls a little below that, then probes upwards, ever faster while nothing is rejected.
+class Pacer {
+ public:
+  struct Limits {
+    std::optional<double> requests_per_minute;
+    std::optional<double> tokens_per_minute;
+  };
+
+  struct Ticket {
+    std::uint64_t number = 0;
+    Seconds time = 0;
+    double tokens = 0;
+  };
+
+  explicit Pacer(Limits limits) : limits_(limits) {}
+
+  Seconds ready_at() const;
+
+  Ticket sent(Seconds time, double estimated_tokens);
+  void accepted(const Ticket& ticket, double used_tokens);  // 0 when unknown
+  void rejected(const Ticket& ticket, Seconds time, Seconds asked_wait);
+
+ private:
+  struct Mark {
+    Ticket ticket;
+    std::uint64_t rejections = 0;
+  };
+
+  void adopt(double measured);
+
+  Limits limits_;
+  Seconds requests_free_at_ = 0;
+  Seconds tokens_free_at_ = 0;
+
+  double rate_ = never;  // calls a second
+  Seconds paced_until_ = 0;
+  std::uint64_t sent_ = 0;
+  std::uint64_t rejections_ = 0;
+  Mark measuring_from_;
+  std::uint64_t slowed_at_ = 0;      // calls up to this number were sent before the last slowing
+  std::uint64_t last_rejected_ = 0;  // the number of the latest call that was rejected
+  std::uint64_t accepted_since_ = 0;
+  Seconds pause_ = 0;
+
+  double measured_ = 0;
+  double measured_before_cuts_ = 0;
+  int vain_cuts_ = 0;
+};
+
+}  // namespace assize
