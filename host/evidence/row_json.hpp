@@ -1,4 +1,4 @@
-// Evidence as JSON, for evidence.jsonl and for the store. Readers throw json::Error.
+// The lines of evidence.jsonl. Reading throws json::Error.
 #pragma once
 
 #include <assize/json.hpp>

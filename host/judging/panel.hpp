@@ -1,0 +1,41 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "judging/examiner.hpp"
+
+namespace assize {
+
+// The judges that some metrics need, each started once, and an Examiner for each metric.
+class Panel {
+ public:
+  struct Options {
+    bool fallbacks = true;
+    std::optional<std::size_t> max_calls;
+  };
+
+  // Calls no judge. Throws SetupError.
+  Panel(const Project& project, std::span<const MetricConfig> metrics, Shape shape, Options options);
+
+  // Starts it if no metric has.
+  Judge& judge(const JudgeConfig& config);
+
+  std::deque<Examiner>& examiners() { return examiners_; }
+  const Budget& budget() const { return budget_; }
+  std::vector<Lane*> lanes() const;
+  std::vector<LaneFacts> lane_facts() const;
+  std::size_t reused() const;
+  std::optional<double> cost() const;
+
+ private:
+  const Project& project_;
+  Budget budget_;
+  Secrets secrets_;
+  std::deque<Judge> judges_;
+  std::deque<Examiner> examiners_;
+};
+
+}  // namespace assize
