@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "core/tally.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -31,9 +32,9 @@ Draw draw_of(const Dataset& rows, const std::string& file) {
     }
   }
   Draw draw = Draw::from_token(token, rows.place(0));
-  if (draw.size < min_audit_cases) {
+  if (draw.size < least_audited_cases) {
     throw SetupError({file}, fmt::format("the sample has {}, and an audit needs at least {}. {}",
-                                         counted(draw.size, "case"), min_audit_cases, draw_again));
+                                         counted(draw.size, "case"), least_audited_cases, draw_again));
   }
   if (rows.size() != draw.size) {
     throw SetupError({file}, fmt::format("the file has {}, but {} were drawn. An audit is one whole draw: "
@@ -83,7 +84,8 @@ std::optional<double> Audit::label(const std::string& id, const std::string& met
   return found == cases_.end() ? std::nullopt : std::optional(labels_.at(metric)[found->second.row]);
 }
 
-Audit::Check::Check(const Audit& audit, const DatasetFacts& dataset) : audit_(&audit), met_(audit.size()) {
+Audit::Check::Check(const Audit& audit, const DatasetFacts& dataset)
+    : audit_(&audit), cases_to_come_(dataset.cases), met_(audit.size()) {
   if (!audit.draw_.is_from(dataset)) {
     throw SetupError({audit.file_},
                      fmt::format("the sample was drawn from other cases than those of {}, or they have "
@@ -94,6 +96,7 @@ Audit::Check::Check(const Audit& audit, const DatasetFacts& dataset) : audit_(&a
 }
 
 void Audit::Check::add(const CaseFacts& subject) {
+  --cases_to_come_;
   const auto found = audit_->cases_.find(subject.id);
   if (found == audit_->cases_.end()) {
     if (!left_out_ && !subject.withheld && audit_->draw_.rank(subject.id) <= audit_->highest_rank_) {
@@ -118,6 +121,7 @@ void Audit::Check::add(const CaseFacts& subject) {
 }
 
 void Audit::Check::finish() const {
+  if (cases_to_come_ > 0) return;
   if (const auto unmet = std::ranges::find(met_, false); unmet != met_.end()) {
     const auto row = static_cast<std::size_t>(unmet - met_.begin());
     const auto& [id, audited] =

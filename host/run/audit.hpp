@@ -15,8 +15,6 @@
 
 namespace assize {
 
-inline constexpr std::size_t min_audit_cases = 50;
-
 // People's labels on one whole draw. Whatever is not that is a SetupError that names the cause.
 class Audit {
  public:
@@ -34,10 +32,13 @@ class Audit {
     Check(const Audit& audit, const DatasetFacts& dataset);
 
     void add(const CaseFacts& subject);  // once a case
-    void finish() const;                 // only if every case went by
+
+    // Part of a dataset cannot show that the draw is whole, but no gate decides on a part either.
+    void finish() const;
 
    private:
     const Audit* audit_;
+    std::size_t cases_to_come_;
     std::vector<bool> met_;  // by row
     bool left_out_ = false;  // a case that outranks an audited one is not audited
   };

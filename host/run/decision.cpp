@@ -18,6 +18,8 @@ fs::path folder_for(const Project& project, const DecisionOptions& options) {
   return new_run_path(project.state_folder());
 }
 
+bool needs_baseline(const Record* gate) { return gate->approval->terms.max_drop.has_value(); }
+
 // What passes is today's configuration's to say, also of a run that was judged long ago.
 RunFacts with_configured_pass_scores(RunFacts run, const Project& project) {
   for (const MetricConfig& metric : project.metrics) {
@@ -62,8 +64,7 @@ class MetricGathering {
 
   MetricEvidence finish(std::size_t cases) {
     const bool stopped_early = evidence_.facts && evidence_.facts->early_stop;
-    const bool expected = evidence_.facts || evidence_.configured;
-    if (expected && !stopped_early) evidence_.tally.add_absent(cases - evidence_.tally.cases());
+    if (!stopped_early) evidence_.tally.add_absent(cases - evidence_.tally.cases());
     if (pairing_) evidence_.baseline = pairing_->finish();
     return std::move(evidence_);
   }
@@ -84,18 +85,12 @@ class Decision::Gathering {
     for (const MetricFacts& metric : run.metrics) include(metric.name, nullptr);
     for (const Record& record : decision.records_) include(record.metric, nullptr);
 
-    if (decision.baseline_) {
-      for (const std::string& name : decision.gates_with(&Terms::max_drop)) {
-        find(name)->pair_with(*decision.baseline_);
-      }
+    for (const Record* gate : decision.gates()) {
+      MetricGathering& metric = *find(gate->metric);
+      if (decision.baseline_ && needs_baseline(gate)) metric.pair_with(*decision.baseline_);
+      if (decision.audit_) metric.audit_with(*decision.audit_);
     }
-    if (decision.audit_) {
-      refuse_early_stop();
-      draw_check_.emplace(*decision.audit_, run.dataset);
-      for (const std::string& name : decision.gates_with(&Terms::threshold)) {
-        find(name)->audit_with(*decision.audit_);
-      }
-    }
+    if (decision.audit_) draw_check_.emplace(*decision.audit_, run.dataset);
   }
 
   void add(const Row& row) {
@@ -106,8 +101,7 @@ class Decision::Gathering {
   }
 
   RunEvidence finish() {
-    // Part of a run cannot show that the draw is whole, and decides nothing either.
-    if (draw_check_ && run_.whole()) draw_check_->finish();
+    if (draw_check_) draw_check_->finish();
     RunEvidence evidence{.whole = run_.whole(),
                          .allow_synthetic = decision_.options_.allow_synthetic,
                          .cases = run_.dataset.cases};
@@ -136,16 +130,6 @@ class Decision::Gathering {
     metrics_.emplace_back(std::move(evidence));
   }
 
-  void refuse_early_stop() const {
-    for (const MetricFacts& metric : run_.metrics) {
-      if (!metric.early_stop) continue;
-      throw SetupError(fmt::format(
-          "the run stopped early on {}, and an audit needs the judge's word on every case. Run again with "
-          "--audit and without --early-stop; only the cases that were left out are asked.",
-          metric.name));
-    }
-  }
-
   const Decision& decision_;
   const RunFacts& run_;
   std::vector<MetricGathering> metrics_;
@@ -161,22 +145,19 @@ Decision::Decision(const Project& project, const DecisionOptions& options)
       audit_(load_audit()),
       folder_(folder_for(project, options)) {}
 
-std::vector<std::string> Decision::gates_with(std::optional<double> Terms::* term) const {
-  std::vector<std::string> names;
+std::vector<const Record*> Decision::gates() const {
+  std::vector<const Record*> gates;
   for (const MetricConfig& metric : project_.metrics) {
-    const Record* found = record(metric.name);
-    if (found && found->approval && !found->retirement && found->approval->terms.*term) {
-      names.push_back(metric.name);
-    }
+    if (const Record* found = record(metric.name); found && found->is_gate()) gates.push_back(found);
   }
-  return names;
+  return gates;
 }
 
 std::optional<RunIndex> Decision::load_baseline() const {
   if (!options_.baseline) return std::nullopt;
   const RunFolder folder(*options_.baseline);
   refuse_to_replace(options_, folder.path());
-  if (gates_with(&Terms::max_drop).empty()) {
+  if (std::ranges::none_of(gates(), needs_baseline)) {
     log::warn(
         "no gate is approved with --max-drop, so the baseline decides nothing. `assize compare` sets "
         "two runs side by side.");
@@ -187,9 +168,10 @@ std::optional<RunIndex> Decision::load_baseline() const {
 
 std::optional<Audit> Decision::load_audit() const {
   if (!options_.audit) return std::nullopt;
-  const std::vector<std::string> gates = gates_with(&Terms::threshold);
-  Audit audit(*options_.audit, project_.dataset, gates);
-  if (gates.empty()) log::warn("no gate is approved with --threshold, so the audit decides nothing.");
+  std::vector<std::string> gated;
+  for (const Record* gate : gates()) gated.push_back(gate->metric);
+  Audit audit(*options_.audit, project_.dataset, gated);
+  if (gated.empty()) log::warn("no metric is a gate, so the audit decides nothing.");
   return audit;
 }
 

@@ -46,8 +46,7 @@ class Decision {
  private:
   class Gathering;
 
-  // The configured metrics whose gate, valid or not, has this term.
-  std::vector<std::string> gates_with(std::optional<double> Terms::* term) const;
+  std::vector<const Record*> gates() const;  // of configured metrics, whether or not they can decide today
   std::optional<RunIndex> load_baseline() const;
   std::optional<Audit> load_audit() const;
 
