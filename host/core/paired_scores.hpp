@@ -1,0 +1,47 @@
+// Two runs' scores of the same cases, summed up in constant memory. They describe, and never gate.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "core/statistics.hpp"
+#include "core/tally.hpp"
+
+namespace assize {
+
+class PairedScores {
+ public:
+  // The chance that the bounds of the difference, together, hold the true one.
+  static constexpr double confidence = 0.95;
+
+  PairedScores() = default;
+  PairedScores(double first_pass_score, double second_pass_score);
+
+  // By more than rounding noise.
+  static bool differ(double first, double second);
+
+  void add(double first, double second);
+
+  std::size_t pairs() const { return differences_.pairs(); }
+  std::size_t higher() const { return higher_; }  // in the second
+  std::size_t lower() const { return lower_; }
+
+  // The second's verdicts against the first's, which stands where people do in a study.
+  const Confusion& verdicts() const { return verdicts_; }
+
+  // Each is none with too few pairs.
+  std::optional<Bounds> difference() const;  // the second less the first
+  std::optional<double> mean_distance() const;
+  std::optional<double> same_verdict_rate() const;
+
+ private:
+  double first_pass_score_ = 0.5;
+  double second_pass_score_ = 0.5;
+  Differences differences_;
+  Confusion verdicts_;
+  double distance_ = 0;
+  std::size_t higher_ = 0;
+  std::size_t lower_ = 0;
+};
+
+}  // namespace assize
