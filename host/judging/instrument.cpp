@@ -30,6 +30,21 @@ struct JoinWaiters : std::suspend_always {
 
 }  // namespace
 
+BareCase bare_case(const std::string& id, const MetricConfig& metric, const CaseText& shown) {
+  BareCase subject{id,
+                   metric.name,
+                   metric.rubric.text,
+                   bare(shown.input),
+                   bare(shown.output),
+                   bare(shown.output_b),
+                   bare(shown.reference),
+                   bare(shown.context)};
+  for (const Criterion& criterion : metric.rubric.criteria) {
+    subject.criteria.push_back({criterion.name, criterion.scale.lowest, criterion.scale.highest});
+  }
+  return subject;
+}
+
 Instrument::Instrument(Judge& judge, const MetricConfig& metric, const JudgingConfig& judging, Shape shape)
     : judge_(judge),
       metric_(metric),
@@ -54,13 +69,8 @@ Request Instrument::request_for(const Question& question) const {
     request.messages.push_back({ASSIZE_ROLE_USER, user_message(shown, random_hex(token_bytes))});
     request.reply_schema = reply_schema_;
   }
-  if (judge_.plugin()->has(ASSIZE_WANTS_CASE)) {
-    request.subject = {question.subject.id, metric_.name,         metric_.rubric.text,   bare(shown.input),
-                       bare(shown.output),  bare(shown.output_b), bare(shown.reference), bare(shown.context)};
-    for (const Criterion& criterion : metric_.rubric.criteria) {
-      request.subject->criteria.push_back({criterion.name, criterion.scale.lowest, criterion.scale.highest});
-    }
-  }
+  if (judge_.plugin()->has(ASSIZE_WANTS_CASE))
+    request.subject = bare_case(question.subject.id, metric_, shown);
   return request;
 }
 

@@ -21,6 +21,9 @@ struct Question {
   std::size_t rank = 0;
 };
 
+// What a plugin with ASSIZE_WANTS_CASE is sent.
+BareCase bare_case(const std::string& id, const MetricConfig& metric, const CaseText& shown);
+
 // One judge, set up for one metric. It is what a fingerprint identifies and a study measures.
 class Instrument {
  public:

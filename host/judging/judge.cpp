@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 #include <algorithm>
-#include <cstdlib>
 
 #include "lanes/discovery.hpp"
 #include "support/digest.hpp"
@@ -23,19 +22,6 @@ std::string digest_of(const fs::path& plugin) {
     return sha256_of_file(plugin).hex();
   } catch (const SetupError& unreadable) {
     throw PluginError(unreadable.what());
-  }
-}
-
-void gather_secrets(const std::vector<CheckedSetting>& settings, Secrets& secrets) {
-  for (const CheckedSetting& setting : settings) {
-    for (const std::string& variable : setting.secret_variables) {
-      const char* secret = std::getenv(variable.c_str());
-      if (!secret || trim(secret).empty()) {
-        throw PluginError(fmt::format("the environment variable {}, which {} names, is not set", variable,
-                                      setting.declared.name));
-      }
-      secrets.add(secret);
-    }
   }
 }
 

@@ -5,7 +5,9 @@
 #include <array>
 #include <cctype>
 #include <cmath>
+#include <cstdlib>
 
+#include "lanes/worker.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -106,6 +108,19 @@ std::vector<SettingValue> values_of(const std::vector<CheckedSetting>& settings)
   values.reserve(settings.size());
   for (const CheckedSetting& setting : settings) values.push_back({setting.declared.name, setting.items});
   return values;
+}
+
+void gather_secrets(const std::vector<CheckedSetting>& settings, Secrets& secrets) {
+  for (const CheckedSetting& setting : settings) {
+    for (const std::string& variable : setting.secret_variables) {
+      const char* secret = std::getenv(variable.c_str());
+      if (!secret || trim(secret).empty()) {
+        throw PluginError(fmt::format("the environment variable {}, which {} names, is not set", variable,
+                                      setting.declared.name));
+      }
+      secrets.add(secret);
+    }
+  }
 }
 
 }  // namespace assize

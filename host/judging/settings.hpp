@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "lanes/protocol.hpp"
+#include "lanes/secrets.hpp"
 #include "project/config.hpp"
 
 namespace assize {
@@ -20,5 +21,8 @@ struct CheckedSetting {
 std::vector<CheckedSetting> check_settings(const JudgeConfig& judge, const PluginDescription& plugin);
 
 std::vector<SettingValue> values_of(const std::vector<CheckedSetting>& settings);
+
+// Throws PluginError for a variable that is not set.
+void gather_secrets(const std::vector<CheckedSetting>& settings, Secrets& secrets);
 
 }  // namespace assize

@@ -44,7 +44,7 @@ const assize_plugin& load_entry(const fs::path& file) {
 }
 
 struct Opening : assize_opening {
-  mutable Declined declined{.reason = "the plugin gave no reason"};
+  mutable Declined declined{.reason = no_reason_given};
 };
 
 struct Call : assize_call {
@@ -163,6 +163,7 @@ Answer LoadedPlugin::judge(const Request& request, const std::atomic<bool>& canc
   entry_.judge(judge_, &call);
   Answer answer = result_of(call);
   answer.id = request.id;
+  answer.times_given = call.answers;
   return answer;
 }
 

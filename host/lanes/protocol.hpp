@@ -50,6 +50,8 @@ struct SettingValue {
   static void fields(auto& self, auto& visit) { visit(self.name, self.items); }
 };
 
+inline constexpr const char* no_reason_given = "the plugin gave no reason";
+
 struct Declined {
   bool bad_setting = false;  // else a missing prerequisite
   std::string setting;
@@ -128,10 +130,11 @@ struct Answer {
   std::uint64_t input_tokens = 0;
   std::uint64_t cached_tokens = 0;
   std::uint64_t output_tokens = 0;
+  int times_given = 1;  // any other count comes as a failure
 
   static void fields(auto& self, auto& visit) {
     visit(self.id, self.outcome, self.hint, self.text, self.served_model, self.wait_seconds,
-          self.input_tokens, self.cached_tokens, self.output_tokens);
+          self.input_tokens, self.cached_tokens, self.output_tokens, self.times_given);
   }
 };
 
