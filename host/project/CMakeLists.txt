@@ -1,1 +1,3 @@
-assize_layer(project USES core support LIBRARIES tomlplusplus::tomlplusplus)
+# libcsv ships neither a CMake package nor a pkg-config file.
+find_library(LIBCSV csv REQUIRED)
+assize_layer(project USES core support LIBRARIES tomlplusplus::tomlplusplus ${LIBCSV})

@@ -10,12 +10,17 @@
 #include <string_view>
 #include <vector>
 
+#include "core/names.hpp"
 #include "project/rubric.hpp"
 #include "support/error.hpp"
 
 namespace assize {
 
 enum class DataPolicy { permitted, redacted, forbidden, unknown };
+constexpr auto names_of(DataPolicy) { return std::array{"permitted", "redacted", "forbidden", "unknown"}; }
+constexpr bool may_be_sent(DataPolicy policy) {
+  return policy == DataPolicy::permitted || policy == DataPolicy::redacted;
+}
 
 struct DatasetConfig {
   std::optional<std::filesystem::path> path;  // as it can be opened

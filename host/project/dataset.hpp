@@ -1,15 +1,21 @@
 #pragma once
 
 #include <cstddef>
+#include <deque>
 #include <filesystem>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
 
 #include "project/case.hpp"
 #include "project/config.hpp"
+#include "project/text_stream.hpp"
+#include "support/spool.hpp"
 
 namespace assize {
+
+struct CaseRecord;
 
 // A file of cases, labels or audited cases. It is read once, as a stream, and checked whole; the cases then
 // wait in a Spool, so that they take a few bytes of memory each and can be had in any order.
@@ -17,6 +23,7 @@ class Dataset {
  public:
   // Throws SetupError for the first fault. `config` gives the columns and the policy, not the path.
   Dataset(const std::filesystem::path& file, const DatasetConfig& config);
+  Dataset(const std::filesystem::path& file, Pieces content, const DatasetConfig& config);
 
   const DatasetFacts& facts() const;
   std::size_t size() const;
@@ -30,6 +37,18 @@ class Dataset {
 
   // The `sample` column; empty when absent.
   std::string sample(std::size_t position) const;
+
+ private:
+  class Loader;
+
+  CaseRecord record(std::size_t position) const;
+
+  std::string file_;
+  DatasetFacts facts_;
+  Spool spool_;
+  std::deque<Spool::Offset> offsets_;
+  std::map<std::string, std::string>
+      absent_labels_;  // the part of `columns` that maps labels not in this file
 };
 
 // Each field shortened for a report; none for a withheld case.

@@ -1,0 +1,137 @@
+#include "project/case_record.hpp"
+
+#include <fmt/core.h>
+
+#include "project/case_text.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+namespace {
+
+bool is_structure(const json::Value& value) { return value.if_array() || value.if_object(); }
+
+class Cells {
+ public:
+  Cells(const RawCase& raw, const std::string& file) : raw_(raw), file_(file) {}
+
+  // Null where the column is absent or the value is.
+  json::Value* find(Column column) const {
+    const std::optional<std::size_t> index = raw_.header.index_of(column);
+    return index && !raw_.cells[*index].is_null() ? &raw_.cells[*index] : nullptr;
+  }
+
+  // A name or a word: empty where absent.
+  std::string word(Column column) const {
+    const json::Value* value = find(column);
+    if (value && is_structure(*value)) refuse(fmt::format("`{}` must be text or a number.", name_of(column)));
+    return value ? word_of(*value) : "";
+  }
+
+  std::optional<Field> field(Column column) const {
+    json::Value* value = find(column);
+    if (!value) return std::nullopt;
+    if (!value->if_string()) return Field{json::dump(*value), is_structure(*value)};
+    return Field{feeds_others(column) ? *value->if_string() : std::move(*value->if_string())};
+  }
+
+  // A table cannot tell an empty text from none, so no format does.
+  std::optional<Field> optional_field(Column column) const {
+    std::optional<Field> found = field(column);
+    if (found && trim(found->text).empty()) found.reset();
+    return found;
+  }
+
+  static std::string word_of(const json::Value& value) {
+    if (value.is_null()) return "";
+    return value.if_string() ? std::string(trim_cell(value.as_string())) : json::dump(value);
+  }
+
+  [[noreturn]] void refuse(const std::string& message) const {
+    throw SetupError({file_, raw_.line}, message);
+  }
+
+ private:
+  // The map may give one column two meanings.
+  bool feeds_others(Column column) const {
+    for (const Column other : all_of<Column>()) {
+      if (other != column && raw_.header.index_of(other) == raw_.header.index_of(column)) return true;
+    }
+    return false;
+  }
+
+  const RawCase& raw_;
+  const std::string& file_;
+};
+
+std::string how_to_give(Column column, const Header& header) {
+  const std::string name(name_of(column));
+  if (header.index_of(column)) return "It is null here; write \"\" to have an empty text judged.";
+  const std::string present = shortened(join(header.names(), ", "), 200);
+  if (const auto mapped = header.unmatched().find(name); mapped != header.unmatched().end()) {
+    return fmt::format("`columns` maps it to `{}`, but the columns are: {}.", mapped->second, present);
+  }
+  return fmt::format(
+      "Add it, or map one with columns = {{ {} = \"NAME\" }} under [dataset]. The columns are: {}.", name,
+      present);
+}
+
+CaseText text_of(const Cells& cells, const Header& header) {
+  const auto required = [&](Column column) {
+    std::optional<Field> found = cells.field(column);
+    if (!found)
+      cells.refuse(fmt::format("this case has no `{}`. {}", name_of(column), how_to_give(column, header)));
+    return std::move(*found);
+  };
+  const bool pair = cells.find(Column::output_a) || cells.find(Column::output_b);
+  if (pair && cells.find(Column::output)) {
+    cells.refuse(
+        fmt::format("this case has both a single output (`{}`) and a pair. Remove one, or choose with "
+                    "`columns` under [dataset].",
+                    header.names()[*header.index_of(Column::output)]));
+  }
+  return {.input = cells.optional_field(Column::input),
+          .output = required(pair ? Column::output_a : Column::output),
+          .output_b = pair ? std::optional(required(Column::output_b)) : std::nullopt,
+          .reference = cells.optional_field(Column::reference),
+          .context = cells.optional_field(Column::context)};
+}
+
+bool withholds_itself(const Cells& cells) {
+  const std::string typed = cells.word(Column::data_policy);
+  if (typed.empty()) return false;
+  const std::optional<DataPolicy> policy = named<DataPolicy>(lower_ascii(typed));
+  if (!policy) {
+    cells.refuse(
+        fmt::format("the data_policy \"{}\" cannot be read. Write permitted, redacted, forbidden or unknown.",
+                    shortened(typed, 40)));
+  }
+  return !may_be_sent(*policy);
+}
+
+}  // namespace
+
+ReadCase understand(const RawCase& raw, std::size_t position, DataPolicy policy, const std::string& file) {
+  const Cells cells(raw, file);
+  ReadCase read{.record = {.line = raw.line, .sample = cells.word(Column::sample)}};
+  for (const Header::LabelColumn& label : raw.header.labels()) {
+    read.record.labels.push_back({label.name, Cells::word_of(raw.cells[label.index])});
+  }
+  read.text = text_of(cells, raw.header);
+
+  CaseFacts& facts = read.record.facts;
+  facts.position = position;
+  facts.id = cells.word(Column::id);
+  if (facts.id.empty()) facts.id = std::to_string(position + 1);
+  if (read.text.output_b) {
+    facts.model = cells.word(Column::model_a);
+    facts.model_b = cells.word(Column::model_b);
+  }
+  if (facts.model.empty()) facts.model = cells.word(Column::model);
+  facts.withheld = withholds_itself(cells) || !may_be_sent(policy);
+  const CaseKeys keys = keys_of(facts.id, read.text);
+  facts.input_key = keys.input;
+  facts.text_key = keys.text;
+  return read;
+}
+
+}  // namespace assize

@@ -1,0 +1,182 @@
+#include "project/dataset.hpp"
+
+#include <endian.h>
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "project/case_record.hpp"
+#include "project/labels.hpp"
+#include "support/digest.hpp"
+#include "support/packing.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+namespace {
+
+void read_cases(const fs::path& file, Pieces content, const ColumnMap& map, const TakeCase& take) {
+  const std::string extension = lower_ascii(file.extension().string());
+  const bool is_json = extension == ".jsonl" || extension == ".ndjson" || extension == ".json";
+  if (!is_json && extension != ".csv" && extension != ".tsv") {
+    throw SetupError(
+        {file.string()},
+        "the name must end in .jsonl, .ndjson, .json, .csv or .tsv. Save a spreadsheet as \"CSV UTF-8\".");
+  }
+  TextStream text(file.string(), std::move(content));
+  if (is_json) {
+    read_json_cases(text, map, take);
+  } else {
+    read_csv_cases(text, extension == ".tsv" ? '\t' : ',', map, take);
+  }
+}
+
+[[noreturn]] void refuse_absent_column(const std::string& file, const ColumnMap::value_type& entry) {
+  throw SetupError({file},
+                   fmt::format("no case has the column `{}`, which `columns` under [dataset] gives as `{}`. "
+                               "Correct the name, or remove it there.",
+                               entry.second, entry.first));
+}
+
+}  // namespace
+
+// Checks what holds between cases, while it fills the spool.
+class Dataset::Loader {
+ public:
+  Loader(Dataset& dataset, const DatasetConfig& config) : dataset_(dataset), policy_(config.policy) {}
+
+  void take(const RawCase& raw) {
+    const std::size_t position = dataset_.size();
+    const ReadCase read = understand(raw, position, policy_, dataset_.file_);
+    const Shape shape = read.text.output_b ? Shape::pair : Shape::single;
+    if (position == 0) {
+      dataset_.facts_.shape = shape;
+      never_matched_ = raw.header.unmatched();
+    } else if (shape != dataset_.facts_.shape) {
+      throw SetupError(
+          {dataset_.file_, raw.line},
+          fmt::format("pairs and single outputs are mixed: this case is not like the one on line {}. "
+                      "Keep them in separate files.",
+                      dataset_.place(0).line));
+    }
+    std::erase_if(never_matched_,
+                  [&](const auto& entry) { return !raw.header.unmatched().contains(entry.first); });
+
+    const CaseFacts& facts = read.record.facts;
+    const std::uint64_t key = htobe64(facts.text_key);
+    digest_.bytes({reinterpret_cast<const char*>(&key), sizeof key});
+    ids_.push_back({static_cast<std::uint32_t>(std::hash<std::string>()(facts.id)),
+                    static_cast<std::uint32_t>(position)});
+    packed_.clear();
+    Packer{packed_}(read.record);
+    if (!facts.withheld) Packer{packed_}(read.text);
+    dataset_.offsets_.push_back(dataset_.spool_.append(packed_));
+  }
+
+  void finish() {
+    if (dataset_.size() == 0)
+      throw SetupError({dataset_.file_}, "the file holds no cases. Add at least one.");
+    // Labels often come in a file of their own, so their absence is a fault only once one is asked for.
+    for (const auto& entry : never_matched_) {
+      if (!is_label_column(entry.first)) refuse_absent_column(dataset_.file_, entry);
+    }
+    dataset_.absent_labels_ = never_matched_;
+    refuse_repeated_ids();
+    dataset_.facts_.cases = dataset_.size();
+    dataset_.facts_.digest = digest_.finish().hex();
+  }
+
+ private:
+  // Eight bytes a case. Ids that hash alike are compared in the spool.
+  struct HashedId {
+    std::uint32_t hash;
+    std::uint32_t position;
+
+    bool operator<(const HashedId& other) const {
+      return std::pair(hash, position) < std::pair(other.hash, other.position);
+    }
+  };
+
+  void refuse_repeated_ids() {
+    std::sort(ids_.begin(), ids_.end());
+    const auto id_at = [&](std::size_t position) { return dataset_.record(position).facts.id; };
+    std::size_t original = 0;
+    std::size_t repeat = dataset_.size();  // the earliest so far
+    for (std::size_t later = 1; later < ids_.size(); ++later) {
+      for (std::size_t i = later;
+           i-- > 0 && ids_[i].hash == ids_[later].hash && ids_[later].position < repeat;) {
+        if (id_at(ids_[i].position) != id_at(ids_[later].position)) continue;
+        original = ids_[i].position;
+        repeat = ids_[later].position;
+      }
+    }
+    if (repeat == dataset_.size()) return;
+    throw SetupError(dataset_.place(repeat),
+                     fmt::format("the id \"{}\" is already used on line {}. Give each case its own id.",
+                                 shortened(id_at(repeat), 80), dataset_.place(original).line));
+  }
+
+  Dataset& dataset_;
+  DataPolicy policy_;
+  ColumnMap never_matched_;
+  Hasher digest_;
+  std::deque<HashedId> ids_;
+  std::string packed_;
+};
+
+Dataset::Dataset(const fs::path& file, const DatasetConfig& config)
+    : Dataset(file, pieces_of_file(file), config) {}
+
+Dataset::Dataset(const fs::path& file, Pieces content, const DatasetConfig& config)
+    : file_(file.string()), facts_{.name = repaired_utf8(file.filename().string())} {
+  Loader loader(*this, config);
+  read_cases(file, std::move(content), config.columns, [&](const RawCase& raw) { loader.take(raw); });
+  loader.finish();
+}
+
+const DatasetFacts& Dataset::facts() const { return facts_; }
+
+std::size_t Dataset::size() const { return offsets_.size(); }
+
+CaseRecord Dataset::record(std::size_t position) const {
+  return unpack<CaseRecord>(spool_.read(offsets_.at(position)));
+}
+
+Case Dataset::at(std::size_t position) const {
+  Unpacker unpacker(spool_.read(offsets_.at(position)));
+  CaseRecord stored;
+  unpacker(stored);
+  Case subject{.facts = std::move(stored.facts)};
+  if (!subject.facts.withheld) unpacker(subject.text.emplace());
+  return subject;
+}
+
+Place Dataset::place(std::size_t position) const { return {file_, record(position).line}; }
+
+std::optional<double> Dataset::label(std::size_t position, std::string_view metric) const {
+  const CaseRecord stored = record(position);
+  for (const std::string& column : {"label_" + folded_name(metric), std::string("label")}) {
+    if (const auto absent = absent_labels_.find(column); absent != absent_labels_.end())
+      refuse_absent_column(file_, *absent);
+    const auto found = std::ranges::find(stored.labels, column, &CaseRecord::Label::column);
+    if (found != stored.labels.end()) return read_label(found->typed, facts_.shape, {file_, stored.line});
+  }
+  return std::nullopt;
+}
+
+std::string Dataset::sample(std::size_t position) const { return record(position).sample; }
+
+std::optional<Excerpt> excerpt_of(const Case& subject) {
+  if (!subject.text) return std::nullopt;
+  constexpr std::size_t most_characters = 2000;
+  const auto cut = [](const std::optional<Field>& field) {
+    return field ? shortened(field->text, most_characters) : "";
+  };
+  const CaseText& text = *subject.text;
+  return Excerpt{.position = subject.facts.position,
+                 .input = cut(text.input),
+                 .output = shortened(text.output.text, most_characters),
+                 .output_b = cut(text.output_b),
+                 .reference = cut(text.reference),
+                 .context = cut(text.context)};
+}
+
+}  // namespace assize

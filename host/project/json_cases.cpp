@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "project/case_readers.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+namespace {
+
+// Gathers the text of one object at a time, and hands it on as a row.
+class Objects {
+ public:
+  Objects(const TextStream& text, const ColumnMap& map, const TakeCase& take)
+      : text_(text), map_(map), take_(take) {}
+
+  void add(std::string_view part) {
+    if (pending_.empty()) line_ = text_.line();
+    if (pending_.size() + part.size() > max_case_bytes) {
+      throw SetupError(place(),
+                       fmt::format("this case is over the limit of {} MB, or is never closed. Shorten "
+                                   "it, or close its quotes and brackets.",
+                                   max_case_bytes >> 20));
+    }
+    pending_ += part;
+  }
+
+  void finish() {
+    std::string_view object = pending_;
+    if (object.starts_with(utf8_mark)) object.remove_prefix(utf8_mark.size());  // where files were joined
+    if (!trim(object).empty()) hand_on(parsed(object));
+    pending_.clear();
+  }
+
+  Place place() const { return text_.place(line_); }
+
+ private:
+  json::Value parsed(std::string_view object) const {
+    try {
+      return json::parse(object, json::NaN::as_null);
+    } catch (const json::Error& error) {
+      if (error.kind() == json::Error::Kind::encoding) refuse_encoding(place());
+      throw SetupError(place(),
+                       fmt::format("this case is not valid JSON: {}. Mend or remove it.", error.what()));
+    }
+  }
+
+  void hand_on(json::Value value) {
+    json::Object* members = value.if_object();
+    if (!members)
+      throw SetupError(place(),
+                       R"(a case must be a JSON object, such as {"input": "...", "output": "..."}.)");
+    if (!header_ || !std::ranges::equal(*members, header_->names(), {}, &json::Member::key)) {
+      std::vector<std::string> names;
+      for (const json::Member& member : *members) names.push_back(member.key);
+      header_.emplace(std::move(names), map_, place());
+    }
+    cells_.clear();
+    for (json::Member& member : *members) cells_.push_back(std::move(member.value));
+    take_({*header_, cells_, line_});
+  }
+
+  const TextStream& text_;
+  const ColumnMap& map_;
+  const TakeCase& take_;
+  std::string pending_;
+  std::size_t line_ = 0;
+  std::optional<Header> header_;  // the last object's: the next nearly always has the same keys
+  std::vector<json::Value> cells_;
+};
+
+void read_lines(TextStream& text, Objects& objects) {
+  for (std::string_view part = text.next(); !part.empty(); part = text.next()) {
+    objects.add(part);
+    if (part.ends_with('\n')) objects.finish();
+  }
+  objects.finish();
+}
+
+// Takes one character that stands between cases, and says whether a list is open after it.
+bool step_between_cases(char c, bool in_list, const TextStream& text) {
+  if (c == (in_list ? ']' : '[')) return !in_list;
+  if (c == ',' || c == ' ' || c == '\t' || c == '\n') return in_list;
+  throw SetupError(text.place(text.line()),
+                   R"(a case must start here. Write a list of objects: [{"output": "..."}, ...].)");
+}
+
+void read_list(TextStream& text, Objects& objects) {
+  bool in_list = false;
+  std::optional<json::Extent> open_case;
+  for (std::string_view part = text.next(); !part.empty(); part = part.empty() ? text.next() : part) {
+    if (!open_case && !part.starts_with('{')) {
+      in_list = step_between_cases(part.front(), in_list, text);
+      part.remove_prefix(1);
+      continue;
+    }
+    if (!open_case) open_case.emplace();
+    const std::optional<std::size_t> end = open_case->feed(part);
+    objects.add(part.substr(0, end.value_or(part.size())));
+    part.remove_prefix(end.value_or(part.size()));
+    if (end) {
+      objects.finish();
+      open_case.reset();
+    }
+  }
+  if (open_case)
+    throw SetupError(objects.place(), "this case is never closed. Look for a missing quote or bracket.");
+  if (in_list)
+    throw SetupError(text.place(text.line()), "the list is never closed with ]. Was the file cut short?");
+}
+
+}  // namespace
+
+void read_json_cases(TextStream& text, const ColumnMap& map, const TakeCase& take) {
+  Objects objects(text, map, take);
+  const std::string_view opening = trim(text.opening());
+  const std::string_view first_line = trim(opening.substr(0, opening.find('\n')));
+  if (first_line.starts_with('[') || first_line == "{") {
+    read_list(text, objects);
+  } else {
+    read_lines(text, objects);
+  }
+}
+
+}  // namespace assize

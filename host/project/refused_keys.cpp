@@ -1,0 +1,79 @@
+#include "project/refused_keys.hpp"
+
+#include <algorithm>
+#include <initializer_list>
+
+#include "project/columns.hpp"
+
+namespace assize {
+namespace {
+
+using Words = std::initializer_list<std::string_view>;
+
+bool is_any(std::string_view name, Words words) { return std::ranges::find(words, name) != words.end(); }
+
+bool ends_in_any(std::string_view name, Words words) {
+  return std::ranges::any_of(words, [&](std::string_view word) { return name.ends_with(word); });
+}
+
+bool claims_authority(std::string_view name) {
+  return is_any(name, {"threshold",    "thresholds",    "pass_threshold", "gate_threshold",
+                       "min_score",    "min_pass_rate", "fail_under",     "max_drop",
+                       "max_unscored", "confidence",    "inconclusive",   "allow_model",
+                       "calibrated",   "is_calibrated", "calibration",    "calibration_status",
+                       "approved",     "approval",      "approver",       "admitted",
+                       "gate",         "gates",         "gating",         "blocking"});
+}
+
+bool names_secret(std::string_view name) {
+  return ends_in_any(name, {"api_key", "apikey", "api_token", "access_token", "auth_token", "bearer_token",
+                            "secret", "secret_key", "access_key", "password", "authorization"});
+}
+
+// Names of variables are capitals or short words. Keys are long and mixed, or hold punctuation.
+bool could_name_variable(std::string_view text) {
+  const auto has_any = [&](char first, char last) {
+    return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
+  };
+  constexpr std::size_t shortest_key = 24;
+  const bool looks_random =
+      text.size() >= shortest_key && has_any('a', 'z') && (has_any('A', 'Z') || has_any('0', '9'));
+  return !looks_random &&
+         std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+}
+
+[[noreturn]] void refuse_secret(const Entry& key) {
+  key.refuse(
+      "would keep a secret in this file. Put the secret in an environment variable, and give that "
+      "variable's name as the judge's `api_key_env`.");
+}
+
+// Such as a table of headers.
+void refuse_nested_secrets(const Entry& entry) {
+  if (!entry.value().if_object()) return;
+  for (const Entry& key : entry.keys()) {
+    if (key.value().if_string() && names_secret(folded_name(key.name()))) refuse_secret(key);
+    refuse_nested_secrets(key);
+  }
+}
+
+}  // namespace
+
+void refuse_secrets_and_authority(const Entry& table) {
+  for (const Entry& key : table.keys()) {
+    const std::string name = folded_name(key.name());
+    if (claims_authority(name)) {
+      key.refuse(
+          "cannot be set in the configuration. Measure the judge with `assize calibrate`, then give "
+          "the gate its terms with `assize approve`.");
+    }
+    if (names_secret(name) || is_any(name, {"key", "token", "bearer"})) refuse_secret(key);
+    if (name == "api_key_env" && !could_name_variable(key.text())) {
+      key.refuse(
+          "takes the name of an environment variable, such as \"OPENAI_API_KEY\", and never the key itself.");
+    }
+  }
+  refuse_nested_secrets(table);
+}
+
+}  // namespace assize

@@ -1,0 +1,102 @@
+#include "project/rubric.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "project/text_stream.hpp"
+#include "project/toml_entry.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+namespace {
+
+constexpr std::size_t max_criteria = 100;
+constexpr double largest_number = 1e6;
+
+Scale read_scale(const Entry& entry) {
+  constexpr std::string_view form = "must be [lowest, highest], such as [1, 5].";
+  if (!entry.value().if_array() || entry.items().size() != 2) entry.refuse(form);
+  constexpr Range ends{-largest_number, largest_number};
+  const Scale scale{entry.items()[0].number(ends), entry.items()[1].number(ends)};
+  if (scale.lowest >= scale.highest) entry.refuse(form);
+  return scale;
+}
+
+std::vector<Anchor> read_anchors(const Entry& table, Scale scale) {
+  std::vector<Anchor> anchors;
+  for (const Entry& entry : table.keys()) {
+    if (entry.value().if_object())
+      entry.refuse("starts a score with a fraction, which needs quotes: \"0.5\" = ...");
+    const std::optional<double> score = parse_number(entry.name());
+    if (!score || *score < scale.lowest || *score > scale.highest) {
+      entry.refuse(fmt::format("is not a score from {} to {}. Change the anchor or `scale`.", scale.lowest,
+                               scale.highest));
+    }
+    if (std::ranges::count(anchors, *score, &Anchor::score) > 0) entry.refuse("has two anchors. Keep one.");
+    anchors.push_back({*score, entry.text()});
+  }
+  std::ranges::sort(anchors, {}, &Anchor::score);
+  return anchors;
+}
+
+Criterion read_criterion(const Entry& table) {
+  table.allow_only({"name", "description", "scale", "weight", "anchors"});
+  Criterion criterion{.name = table.require("name", "\"Accuracy\"").text()};
+  if (const Entry* entry = table.find("description")) criterion.description = entry->text();
+  if (const Entry* entry = table.find("scale")) criterion.scale = read_scale(*entry);
+  if (const Entry* entry = table.find("weight"))
+    criterion.weight = entry->number(Range::positive(largest_number));
+  if (const Entry* entry = table.find("anchors")) criterion.anchors = read_anchors(*entry, criterion.scale);
+  return criterion;
+}
+
+Rubric read_criteria_rubric(const std::string& text, const std::string& file) {
+  const Entry document = Entry::parse_toml(text, file);
+  document.allow_only({"instructions", "criteria"});
+  const Entry* list = document.find("criteria");
+  if (!list || !list->value().if_array() || list->items().empty()) {
+    throw SetupError(list ? list->place() : document.place(),
+                     "the rubric has no criteria. Start each with [[criteria]], in double brackets, or "
+                     "write free text in a .md file.");
+  }
+  if (list->items().size() > max_criteria) {
+    list->refuse(fmt::format("is over the limit of {}. Split the rubric between metrics.", max_criteria));
+  }
+  Rubric rubric{.text = text};
+  if (const Entry* entry = document.find("instructions")) rubric.instructions = entry->text();
+  for (const Entry& table : list->items()) {
+    Criterion criterion = read_criterion(table);
+    const auto is_namesake = [&](const Criterion& other) {
+      return lower_ascii(other.name) == lower_ascii(criterion.name);
+    };
+    if (std::ranges::any_of(rubric.criteria, is_namesake)) {
+      table.find("name")->refuse("repeats that of an earlier criterion, ignoring case. Rename one.");
+    }
+    rubric.criteria.push_back(std::move(criterion));
+  }
+  return rubric;
+}
+
+}  // namespace
+
+Rubric load_rubric(const fs::path& file, const fs::path& project_root, const Place& named_at) {
+  const auto refusal = [&](std::string_view complaint) {
+    return SetupError(named_at, fmt::format("the rubric {} {}", file.string(), complaint));
+  };
+  std::error_code error;
+  if (!fs::is_regular_file(file, error)) throw refusal("is not there. Write it, or correct the path.");
+  if (!path_within(project_root, file)) {
+    throw refusal("lies outside the project's folder, once links are resolved. Copy it inside.");
+  }
+  const std::string extension = lower_ascii(file.extension().string());
+  if (extension != ".md" && extension != ".txt" && extension != ".toml") {
+    throw refusal("must end in .md or .txt (free text) or .toml (criteria).");
+  }
+  const std::string text = read_text_file(file);
+  if (trim(text).empty()) throw refusal("is empty. Say in it what a good output is.");
+  if (extension == ".toml") return read_criteria_rubric(text, file.string());
+  return {.text = text, .instructions = text};
+}
+
+}  // namespace assize

@@ -1,0 +1,81 @@
+#include "project/text_stream.hpp"
+
+#include <algorithm>
+#include <assize/json.hpp>
+#include <memory>
+#include <utility>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+
+Pieces pieces_of_file(const fs::path& file) {
+  return [input = std::make_shared<InputFile>(file)] { return input->read(); };
+}
+
+TextStream::TextStream(std::string name, Pieces pieces) : name_(std::move(name)), pieces_(std::move(pieces)) {
+  constexpr std::size_t telling_bytes = 4;
+  while (buffer_.size() < telling_bytes && fill()) {
+  }
+  // UTF-16 has a zero byte beside each ASCII letter, and zero bytes alone would pass for UTF-8.
+  if (buffer_.substr(0, telling_bytes).find('\0') != std::string::npos) refuse_encoding(place(1));
+  if (buffer_.starts_with(utf8_mark)) buffer_.erase(0, utf8_mark.size());
+}
+
+bool TextStream::fill() {
+  std::string_view piece = pieces_();
+  if (piece.empty()) return false;
+  const bool splits_ending = std::exchange(after_return_, piece.ends_with('\r')) && piece.starts_with('\n');
+  if (splits_ending) piece.remove_prefix(1);
+  if (piece.find('\r') == std::string_view::npos) {
+    buffer_ += piece;
+  } else {
+    buffer_ += unix_line_endings(piece);
+  }
+  return true;
+}
+
+std::string_view TextStream::opening() {
+  constexpr std::size_t most_bytes = 65536;
+  constexpr std::ptrdiff_t most_lines = 50;
+  while (buffer_.size() < most_bytes && std::ranges::count(buffer_, '\n') < most_lines && fill()) {
+  }
+  const std::string_view text = std::string_view(buffer_).substr(0, most_bytes);
+  std::ptrdiff_t lines = 0;
+  return {text.begin(),
+          std::ranges::find_if(text, [&](char c) { return c == '\n' && ++lines == most_lines; })};
+}
+
+std::string_view TextStream::next() {
+  while (taken_ == buffer_.size()) {
+    buffer_.clear();
+    taken_ = 0;
+    if (!fill()) return {};
+  }
+  std::string_view part = std::string_view(buffer_).substr(taken_);
+  if (const std::size_t end = part.find('\n'); end != std::string_view::npos) part = part.substr(0, end + 1);
+  taken_ += part.size();
+  if (std::exchange(at_line_start_, part.ends_with('\n'))) ++line_;
+  return part;
+}
+
+void refuse_encoding(const Place& place) {
+  throw SetupError(place,
+                   "the text is not UTF-8. Save the file as UTF-8 (in a spreadsheet, as \"CSV UTF-8\").");
+}
+
+std::string read_text_file(const fs::path& file) {
+  constexpr std::size_t max_bytes = std::size_t{1} << 20;
+  const std::string bytes = read_file(file, max_bytes);
+  TextStream stream(file.string(),
+                    [rest = std::string_view(bytes)]() mutable { return std::exchange(rest, {}); });
+  std::string text;
+  for (std::string_view line = stream.next(); !line.empty(); line = stream.next()) {
+    if (!json::is_utf8(line)) refuse_encoding(stream.place(stream.line()));
+    text += line;
+  }
+  return text;
+}
+
+}  // namespace assize

@@ -1,0 +1,51 @@
+// A file's text as every reader wants it: no byte-order mark, and LF for any line ending.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "support/error.hpp"
+
+namespace assize {
+
+inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
+
+// Gives the next bytes, valid until the next call; none at the end.
+using Pieces = std::function<std::string_view()>;
+
+Pieces pieces_of_file(const std::filesystem::path& file);
+
+class TextStream {
+ public:
+  TextStream(std::string name, Pieces pieces);
+
+  // The first lines, for a look before any is taken. The last of them may be cut short.
+  std::string_view opening();
+
+  // The rest of the current line with its LF, or as much of it as has arrived. Empty at the end.
+  std::string_view next();
+
+  std::size_t line() const { return line_; }  // of what `next` gave last
+  Place place(std::size_t line) const { return {name_, line}; }
+
+ private:
+  bool fill();
+
+  std::string name_;
+  Pieces pieces_;
+  std::string buffer_;
+  std::size_t taken_ = 0;
+  std::size_t line_ = 0;
+  bool at_line_start_ = true;
+  bool after_return_ = false;
+};
+
+[[noreturn]] void refuse_encoding(const Place& place);
+
+// All of a small file, such as a rubric, checked to be UTF-8.
+std::string read_text_file(const std::filesystem::path& file);
+
+}  // namespace assize

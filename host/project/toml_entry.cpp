@@ -1,0 +1,182 @@
+#include "project/toml_entry.hpp"
+
+#include <fmt/core.h>
+#include <toml++/toml.h>
+#include <algorithm>
+#include <cmath>
+
+#include "support/text.hpp"
+
+namespace assize {
+namespace {
+
+// toml++ quotes what it saw, which may be a key pasted without its quotes.
+std::string without_quotations(std::string_view description) {
+  std::string cause(description.substr(0, description.find(", saw")));
+  const std::size_t first = cause.find('\'');
+  if (first != std::string::npos && !cause.substr(0, first).ends_with("expected ")) {
+    cause.replace(first, cause.rfind('\'') - first + 1, "…");
+  }
+  return cause;
+}
+
+[[noreturn]] void refuse_syntax(const toml::parse_error& error, std::string_view text,
+                                const std::string& file) {
+  const std::size_t number = error.source().begin.line;
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::string_view line = lines[std::clamp<std::size_t>(number, 1, lines.size()) - 1];
+  const auto holds = [](std::string_view whole, std::string_view part) {
+    return whole.find(part) != whole.npos;
+  };
+  std::string_view cure = "Write key = value, with text in straight quotes and a dot in decimals.";
+  if (holds(error.description(), "redefine")) {
+    cure = "Give each key and each table once.";
+  } else if (holds(line, "\\")) {
+    cure = "A backslash between double quotes starts an escape: write a path with /, or use single quotes.";
+  }
+  throw SetupError({file, number}, fmt::format("this is not valid TOML ({}). {}",
+                                               without_quotations(error.description()), cure));
+}
+
+std::string described(Range range) {
+  const bool capped = std::isfinite(range.highest);
+  if (range.above_lowest) {
+    return fmt::format("above {}", range.lowest) +
+           (capped ? fmt::format(" and at most {}", range.highest) : "");
+  }
+  return capped ? fmt::format("from {} to {}", range.lowest, range.highest)
+                : fmt::format("of at least {}", range.lowest);
+}
+
+std::string_view about_quotes(const json::Value& value) {
+  return value.if_string() ? ", without quotes" : "";
+}
+
+}  // namespace
+
+struct TomlConverter {
+  const std::string& file;
+
+  Entry convert(std::string name, const toml::node& node, std::size_t line, std::size_t depth) const {
+    constexpr std::size_t max_depth = 32;
+    Entry entry(std::move(name), {file, line}, {});
+    if (depth > max_depth) entry.refuse(fmt::format("is nested over {} deep.", max_depth));
+    if (const toml::table* table = node.as_table()) {
+      add_keys(entry, *table, depth + 1);
+    } else if (const toml::array* array = node.as_array()) {
+      json::Array items;
+      for (const toml::node& item : *array) {
+        entry.children_.push_back(convert(entry.name_, item, item.source().begin.line, depth + 1));
+        items.push_back(entry.children_.back().value_);
+      }
+      entry.value_ = std::move(items);
+    } else {
+      entry.value_ = scalar(node);
+      if (entry.value_.is_null()) entry.refuse("cannot be a date, a time, inf or nan. Put text in quotes.");
+    }
+    return entry;
+  }
+
+  void add_keys(Entry& entry, const toml::table& table, std::size_t depth) const {
+    std::vector<const toml::key*> keys;
+    for (const auto& [key, value] : table) keys.push_back(&key);
+    std::ranges::sort(keys,
+                      [](const auto* a, const auto* b) { return a->source().begin < b->source().begin; });
+    json::Object members;
+    for (const toml::key* key : keys) {
+      entry.children_.push_back(
+          convert(std::string(key->str()), *table.get(*key), key->source().begin.line, depth));
+      members.push_back({entry.children_.back().name_, entry.children_.back().value_});
+    }
+    entry.value_ = std::move(members);
+  }
+
+  static json::Value scalar(const toml::node& node) {
+    if (const auto* text = node.as_string()) return text->get();
+    if (const auto* whole = node.as_integer()) return whole->get();
+    if (const auto* real = node.as_floating_point()) return real->get();
+    if (const auto* flag = node.as_boolean()) return flag->get();
+    return {};
+  }
+};
+
+Entry Entry::parse_toml(std::string_view text, const std::string& file) {
+  try {
+    return TomlConverter{file}.convert("", toml::parse(text), 0, 0);
+  } catch (const toml::parse_error& error) {
+    refuse_syntax(error, text, file);
+  }
+}
+
+Entry::Entry(std::string name, Place place, json::Value value)
+    : name_(std::move(name)), place_(std::move(place)), value_(std::move(value)) {}
+
+void Entry::refuse(std::string_view complaint) const {
+  throw SetupError(place_, fmt::format("`{}` {}", shortened(name_, 80), complaint));
+}
+
+bool Entry::flag() const {
+  if (!value_.if_bool()) refuse(fmt::format("must be true or false{}.", about_quotes(value_)));
+  return value_.as_bool();
+}
+
+std::string Entry::text() const {
+  if (!value_.if_string()) refuse("must be text, in quotes.");
+  if (trim(value_.as_string()).empty()) refuse("is empty. Fill it in, or remove it.");
+  return std::string(trim(value_.as_string()));
+}
+
+double Entry::number(Range range) const {
+  const json::Number* number = value_.if_number();
+  if (!number || number->value < range.lowest || number->value > range.highest ||
+      (range.above_lowest && number->value == range.lowest)) {
+    refuse(fmt::format("must be a number {}{}.", described(range), about_quotes(value_)));
+  }
+  return number->value;
+}
+
+std::size_t Entry::count(std::size_t lowest, std::size_t highest) const {
+  const json::Number* number = value_.if_number();
+  if (!number || number->value < static_cast<double>(lowest) ||
+      number->value > static_cast<double>(highest) || number->value != std::floor(number->value)) {
+    refuse(fmt::format("must be a whole number from {} to {}{}.", lowest, highest, about_quotes(value_)));
+  }
+  return value_.as_count();
+}
+
+const std::vector<Entry>& Entry::items() const {
+  if (!value_.if_array()) refuse("must be a list, in [square brackets].");
+  return children_;
+}
+
+const std::vector<Entry>& Entry::keys() const {
+  if (!value_.if_object()) refuse("must be a table: a [heading] with keys under it, or { key = value }.");
+  return children_;
+}
+
+const Entry* Entry::find(std::string_view key) const {
+  const auto found = std::ranges::find(keys(), key, &Entry::name_);
+  return found == children_.end() ? nullptr : &*found;
+}
+
+const Entry& Entry::require(std::string_view key, std::string_view example) const {
+  const Entry* found = find(key);
+  if (!found) refuse(fmt::format("has no `{0}`. Add one, such as {0} = {1}.", key, example));
+  return *found;
+}
+
+void Entry::allow_only(const std::vector<std::string>& known) const {
+  for (const Entry& key : keys()) {
+    if (std::ranges::find(known, key.name_) != known.end()) continue;
+    key.refuse(fmt::format("is an unknown key{}. {}", name_.empty() ? "" : " in `" + name_ + "`",
+                           suggestion(key.name_, known)));
+  }
+}
+
+std::string suggestion(std::string_view word, std::span<const std::string> choices) {
+  if (const auto meant = nearest(word, choices)) return fmt::format("Did you mean `{}`?", *meant);
+  return choices.empty() ? "There are none to choose from."
+                         : fmt::format("Choose from: {}.", join(choices, ", "));
+}
+
+}  // namespace assize

@@ -1,0 +1,65 @@
+// TOML whose every refusal names file, line and cure. None repeats a value, which might be a secret.
+#pragma once
+
+#include <assize/json.hpp>
+#include <cstddef>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/error.hpp"
+
+namespace assize {
+
+struct Range {
+  double lowest = 0;
+  double highest = std::numeric_limits<double>::infinity();
+  bool above_lowest = false;  // `lowest` itself is outside
+
+  static Range positive(double highest = std::numeric_limits<double>::infinity()) {
+    return {0, highest, true};
+  }
+};
+
+// A key with its value, an item of a list, or an environment variable that stands in for a key.
+class Entry {
+ public:
+  // `text` is UTF-8.
+  static Entry parse_toml(std::string_view text, const std::string& file);
+
+  Entry(std::string name, Place place, json::Value value);
+
+  const std::string& name() const { return name_; }
+  const Place& place() const { return place_; }
+  const json::Value& value() const { return value_; }
+
+  // These throw SetupError for a value of another type or outside its range.
+  bool flag() const;
+  std::string text() const;  // not blank
+  double number(Range range) const;
+  std::size_t count(std::size_t lowest, std::size_t highest) const;
+  const std::vector<Entry>& items() const;
+  const std::vector<Entry>& keys() const;  // in the file's order
+
+  const Entry* find(std::string_view key) const;
+  const Entry& require(std::string_view key, std::string_view example) const;
+  void allow_only(const std::vector<std::string>& known) const;
+
+  // Throws "`NAME` " and the complaint.
+  [[noreturn]] void refuse(std::string_view complaint) const;
+
+ private:
+  friend struct TomlConverter;
+
+  std::string name_;
+  Place place_;
+  json::Value value_;
+  std::vector<Entry> children_;
+};
+
+// "Did you mean `x`?", or else a list of all the choices.
+std::string suggestion(std::string_view word, std::span<const std::string> choices);
+
+}  // namespace assize
