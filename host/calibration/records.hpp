@@ -3,6 +3,8 @@
 
 #include <filesystem>
 #include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -10,10 +12,14 @@
 
 namespace assize {
 
+std::filesystem::path record_path(const std::filesystem::path& folder, std::string_view metric);
+
 std::optional<Record> load_record(const std::filesystem::path& folder, std::string_view metric);
 
-// Every record in the folder, by name, whether or not its metric is still configured.
-std::vector<Record> load_records(const std::filesystem::path& folder);
+// Every record in the folder, by name, whether or not its metric is still configured. A file that is named
+// after one of the `configured` metrics must be its record; others, such as labels, may be anything.
+std::vector<Record> load_records(const std::filesystem::path& folder,
+                                 std::span<const std::string> configured = {});
 
 // Gives the file's path.
 std::filesystem::path save_record(const std::filesystem::path& folder, const Record& record);

@@ -20,7 +20,8 @@ Standing standing_of(const Evidence& evidence, double pass_score);
 
 class Tally {
  public:
-  explicit Tally(double pass_score = 0.5) : pass_score_(pass_score) {}
+  Tally() = default;
+  explicit Tally(double pass_score) : pass_score_(pass_score) {}
 
   void add(const CaseFacts& subject, const Evidence& evidence);
   void add_absent(std::size_t cases);  // those of a shard that is not here: unscored, as `blocked`
@@ -45,7 +46,7 @@ class Tally {
   const std::set<std::string>& candidate_models() const { return candidate_models_; }
 
  private:
-  double pass_score_;
+  double pass_score_ = 0.5;
   std::size_t scored_ = 0;
   std::size_t judge_passed_ = 0;
   std::size_t withheld_ = 0;
