@@ -6,6 +6,7 @@ include(cmake/Embed.cmake)
 
 add_subdirectory(plugin-api)
 add_subdirectory(host)
+add_subdirectory(plugin-api/tool)
 add_subdirectory(plugins)
 
 # Tests are built by the target `tests`, so that a plain build needs none of their packages.

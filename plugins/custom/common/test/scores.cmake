@@ -1,0 +1,22 @@
+# Judges cases.jsonl, and compares each case's value with its `want` column.
+file(REMOVE_RECURSE run)
+execute_process(COMMAND ${ASSIZE} run --refresh --out run COMMAND_ERROR_IS_FATAL ANY)
+
+function(read_as_array file result)
+  file(READ ${file} lines)
+  string(REGEX REPLACE "}[ \r\n]*\n{" "},{" items "${lines}")
+  set(${result} "[${items}]" PARENT_SCOPE)
+endfunction()
+read_as_array(cases.jsonl cases)
+read_as_array(run/evidence.jsonl evidence)
+
+string(JSON count LENGTH "${cases}")
+math(EXPR last "${count} - 1")
+foreach(index RANGE ${last})
+  string(JSON want GET "${cases}" ${index} want)
+  string(JSON row GET "${evidence}" ${index})
+  string(JSON value ERROR_VARIABLE unscored GET "${row}" value)
+  if(NOT value EQUAL want)
+    message(SEND_ERROR "Wanted the value ${want} in ${row}")
+  endif()
+endforeach()
