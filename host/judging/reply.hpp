@@ -1,6 +1,7 @@
 // Reads a judge's raw reply. It recovers a verdict or rejects the reply, and never guesses.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,9 @@ namespace assize {
 
 // Part of every fingerprint: raise it when a reply can come to be read differently.
 inline constexpr int reply_reader_version = 1;
+
+// Of each rationale that a judge gives, this much is kept.
+inline constexpr std::size_t max_rationale_characters = 2000;
 
 // The judge's view of one output, normalised to 0..1 and weighted.
 struct Assessment {

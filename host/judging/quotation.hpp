@@ -1,0 +1,13 @@
+#pragma once
+
+#include <assize/json.hpp>
+
+#include "project/case.hpp"
+
+namespace assize {
+
+// Whether the object stands in any field of the case, at any depth, whatever its spacing, quotes, escapes,
+// order of keys and spelling of numbers. Takes time in proportion to their lengths.
+bool stands_in(const json::Value& object, const CaseText& text);
+
+}  // namespace assize
