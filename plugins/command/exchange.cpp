@@ -1,0 +1,109 @@
+#include "exchange.hpp"
+
+#include <algorithm>
+#include <assize/json.hpp>
+#include <chrono>
+
+namespace assize::command {
+namespace {
+
+using plugin::Answer;
+using plugin::Call;
+
+constexpr double glance_seconds = 0.1;  // between looks at whether the call is cancelled
+
+bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
+
+std::string with_errors(std::string what, const Child& child) {
+  if (is_blank(child.errors)) return what;
+  return what.append(": ").append(child.errors, 0, child.errors.find_last_not_of(" \t\r\n") + 1);
+}
+
+Answer failure(const std::string& what, const Child& child) {
+  return Answer::failed(with_errors("the command " + what, child));
+}
+
+// Pumps until `done` or the command's end. Gives the failure if the call cannot last that long.
+std::optional<Answer> pump_until(Child& child, std::string_view unsent, const Call& call, const char* stalled,
+                                 auto done) {
+  while (!done(unsent) && !child.ending()) {
+    const double left = call.seconds_left();
+    if (left <= 0 || call.cancelled())
+      return Answer{ASSIZE_TIMED_OUT, ASSIZE_FINAL, with_errors(stalled, child)};
+    child.pump(unsent, std::min(left, glance_seconds));
+    if (child.output.size() > ASSIZE_MAX_REPLY_BYTES) return failure("wrote more than 8 MB", child);
+  }
+  return std::nullopt;
+}
+
+// A helper such as `tee` may still be passing on the reply, but a daemon may hold the pipe for ever.
+void await_last_output(Child& child) {
+  using Clock = std::chrono::steady_clock;
+  const auto limit = Clock::now() + std::chrono::milliseconds(100);
+  while (child.output_is_open() && child.output.size() <= ASSIZE_MAX_REPLY_BYTES && Clock::now() < limit) {
+    child.pump(0.02);
+  }
+}
+
+bool answers_another_case(std::string_view line, std::string_view id) {
+  if (line.find("\"example_id\"") == std::string_view::npos) return false;
+  try {
+    const json::Value reply = json::parse(line, json::NaN::as_null);
+    const std::string* named = reply["example_id"].if_string();
+    return named != nullptr && *named != id;
+  } catch (const json::Error&) {
+    return false;
+  }
+}
+
+// Moves the whole lines of `output` that may be about the case to `reply`. Lines that arrive together stay
+// together: the first may be a leftover from the command's buffer, and the host rejects verdicts that differ.
+void take_lines(std::string& output, std::string_view id, std::string& reply) {
+  std::size_t start = 0;
+  for (std::size_t end = 0; (end = output.find('\n', start)) != std::string::npos; start = end + 1) {
+    const std::string_view line = std::string_view(output).substr(start, end + 1 - start);
+    if (!is_blank(line) && !answers_another_case(line, id)) reply += line;
+  }
+  output.erase(0, start);
+}
+
+}  // namespace
+
+Answer ask_once(Child& child, std::string_view request, const Call& call) {
+  auto cut_short =
+      pump_until(child, request, call, "the command did not finish", [&](std::string_view unsent) {
+        if (unsent.empty()) child.close_input();
+        return false;
+      });
+  if (cut_short) return std::move(*cut_short);
+  if (!child.ending()->clean) return failure(child.ending()->how, child);
+  await_last_output(child);
+  return Answer::replied(std::move(child.output));
+}
+
+Turn ask_in_turn(Child& child, std::string_view request, const Call& call) {
+  // The request's first byte goes ahead. Once that has been read, the command has finished with the last
+  // case and cannot yet know this one, so whatever it has written is no answer.
+  child.errors.clear();
+  child.probe(request.front());
+  auto cut_short = pump_until(child, {}, call, "the command did not read its input",
+                              [&](std::string_view) { return child.has_read_probe(); });
+  if (cut_short) return {std::move(*cut_short)};
+  if (child.ending()) return {failure(child.ending()->how + " before it read the case", child), true};
+  child.output.clear();
+
+  const std::string_view id = plugin::view(call.subject().id);
+  std::string reply;
+  cut_short = pump_until(child, request.substr(1), call,
+                         "the command wrote no line (it must flush its output after each)",
+                         [&](std::string_view unsent) {
+                           if (unsent.empty()) take_lines(child.output, id, reply);
+                           return !reply.empty();
+                         });
+  if (cut_short) return {std::move(*cut_short)};
+  if (reply.empty() && child.ending()->clean) take_lines(child.output += '\n', id, reply);
+  if (!reply.empty()) return {Answer::replied(std::move(reply))};
+  return {failure(child.ending()->how + " without a reply", child), child.ending()->clean};
+}
+
+}  // namespace assize::command

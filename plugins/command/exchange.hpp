@@ -1,0 +1,23 @@
+// The two ways to put one request, a line of JSON, to a command.
+#pragma once
+
+#include <assize/plugin.hpp>
+#include <optional>
+#include <string_view>
+
+#include "child.hpp"
+
+namespace assize::command {
+
+// The reply is all that the command writes before it exits.
+plugin::Answer ask_once(Child& child, std::string_view request, const plugin::Call& call);
+
+struct Turn {
+  plugin::Answer answer;
+  bool declined = false;  // the child had stopped taking cases, so this one is not to blame
+};
+
+// The reply is the line that the command writes after reading the request.
+Turn ask_in_turn(Child& child, std::string_view request, const plugin::Call& call);
+
+}  // namespace assize::command
