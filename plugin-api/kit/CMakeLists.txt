@@ -2,3 +2,13 @@ find_package(simdjson REQUIRED)
 add_library(assize-json STATIC json/parse.cpp json/value.cpp json/write.cpp)
 add_library(Assize::json ALIAS assize-json)
 target_link_libraries(assize-json PUBLIC Assize::plugin PRIVATE simdjson::simdjson)
+
+# Only the HTTP plugins need libcurl, so the rest of the project builds without it.
+find_package(CURL 7.87 QUIET)
+if(CURL_FOUND)
+  find_package(OpenSSL 3 REQUIRED)
+  add_library(assize-http STATIC http/client.cpp http/complaint.cpp http/connection.cpp http/cut_prompt.cpp
+    http/endpoint.cpp http/settings.cpp http/trust.cpp)
+  add_library(Assize::http ALIAS assize-http)
+  target_link_libraries(assize-http PUBLIC Assize::json PRIVATE CURL::libcurl OpenSSL::SSL)
+endif()

@@ -1,0 +1,155 @@
+// What plugins for model providers share (link Assize::http): a client that is safe by default, and the
+// reading of providers' failures. Valid as C++17. libcurl does the work, and stays out of this header.
+#pragma once
+
+#include <assize/json.hpp>
+#include <assize/plugin.hpp>
+#include <cstdint>
+#include <ctime>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+namespace assize::http {
+
+// ---- Settings ----
+
+// A plugin lists those that it offers among its own. The functions below read them.
+namespace setting {
+inline constexpr assize_setting base_url{"base_url", ASSIZE_SETTING_TEXT, ASSIZE_CHANGES_SCORES,
+                                         "The API's address: HTTPS, or plain HTTP on loopback."};
+inline constexpr assize_setting query{"query", ASSIZE_SETTING_TABLE, ASSIZE_CHANGES_SCORES,
+                                      "Parameters for the address, such as api-version."};
+inline constexpr assize_setting model{"model", ASSIZE_SETTING_TEXT, ASSIZE_CHANGES_SCORES,
+                                      "The model to ask."};
+inline constexpr assize_setting api_key_env{"api_key_env", ASSIZE_SETTING_TEXT, ASSIZE_NAMES_SECRETS,
+                                            "The environment variable that holds the key."};
+inline constexpr assize_setting api_key_header{"api_key_header", ASSIZE_SETTING_TEXT, 0,
+                                               "The header that carries the key."};
+inline constexpr assize_setting headers{"headers", ASSIZE_SETTING_TABLE, ASSIZE_CHANGES_SCORES,
+                                        "Further headers, which hold no secret."};
+inline constexpr assize_setting headers_env{"headers_env", ASSIZE_SETTING_TABLE, ASSIZE_NAMES_SECRETS,
+                                            "Further headers, each with the variable that holds its value."};
+inline constexpr assize_setting extra_body{"extra_body", ASSIZE_SETTING_TABLE, ASSIZE_CHANGES_SCORES,
+                                           "Further fields of the request, sent as they are."};
+inline constexpr assize_setting ca_file{"ca_file", ASSIZE_SETTING_TEXT, 0,
+                                        "A PEM file of further certificate authorities to trust."};
+}  // namespace setting
+
+// Throws MissingPrerequisite if the text setting is absent or empty.
+std::string required(const plugin::Settings& settings, const char* name);
+
+// The request's fields as the user fixed them: `extra_body`, and those of the `numbers` settings that are
+// set. Throws BadSetting for a field that is given twice, or that is one of `reserved`.
+json::Value fixed_fields(const plugin::Settings& settings, std::initializer_list<const char*> numbers,
+                         std::initializer_list<const char*> reserved);
+
+// ---- Asking ----
+
+using Pairs = std::vector<std::pair<std::string, std::string>>;
+
+// An address that requests may go to. Making one connects to nothing.
+class Endpoint {
+ public:
+  // Appends to the base's path as much of `path` as it does not already end in. Throws MissingPrerequisite
+  // unless the address is HTTPS, or HTTP on loopback, and BadSetting if it holds credentials.
+  Endpoint(const std::string& base_url, std::string_view path, const Pairs& query = {});
+  Endpoint(const plugin::Settings& settings, std::string_view path);
+
+  const std::string& url() const { return url_; }
+  bool is_encrypted() const { return url_.compare(0, 6, "https:") == 0; }
+
+ private:
+  std::string url_;
+};
+
+struct Response {
+  long status = 0;
+  std::string body;
+  double wait_seconds = 0;
+  std::optional<bool> should_retry{};  // the header x-should-retry
+};
+
+// The server's response, whatever its status, or the call's answer when there is none.
+using Result = std::variant<Response, plugin::Answer>;
+
+// Keeps a connection alive for each call that runs at once. It sends a request once, follows no redirect,
+// keeps to the call's deadline and cancellation, and reads at most ASSIZE_MAX_REPLY_BYTES. HTTPS goes through
+// the proxy that the environment names. Any thread may use it.
+class Client {
+ public:
+  // The key goes in `key_header` unless the settings name another; in Authorization it is a bearer token.
+  // The settings' headers replace those of `usual_headers` that have the same name.
+  Client(const Endpoint& endpoint, const plugin::Settings& settings,
+         const std::string& key_header = "Authorization", const Pairs& usual_headers = {});
+  ~Client();
+
+  Result post(std::string_view json_body, const plugin::Call& call);
+
+  // `reference` is relative to the endpoint, as a link would be, and must be a bare path.
+  Result get(const char* reference, const plugin::Call& call);
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+// ---- Reading ----
+
+// The seconds that the headers retry-after-ms and Retry-After (a number or a date) ask for; 0 if neither
+// does.
+double wait_seconds(const std::string& retry_after_ms, const std::string& retry_after, std::time_t now);
+
+// A provider's account of a failure, from any of the shapes in which they come.
+struct Complaint {
+  long status = 0;    // of the response, or as the error inside a 200 gives it
+  std::string codes;  // its type and codes, joined
+  std::string param;
+  std::string message;
+  double wait_seconds = 0;
+  std::optional<bool> should_retry{};
+
+  // Whether any of the phrases, given in lower case, stands in its codes or message.
+  bool says(std::initializer_list<std::string_view> phrases) const;
+
+  // Whether it rejects the request on account of a field by any of these names.
+  bool rejects(std::initializer_list<std::string_view> fields) const;
+
+  // The call's answer: a refusal, or a failure with the hint that fits.
+  plugin::Answer answer() const;
+
+  // Stops the lane, because the provider rejects a value that the user chose.
+  plugin::Answer blame(std::string_view setting_name) const;
+};
+
+// `error` is the object that describes the failure.
+Complaint read_complaint(const Response& response, const json::Value& error);
+
+// The JSON object of a success. An error inside a 200, or a body that is no object, is a complaint.
+std::variant<json::Value, Complaint> read_body(const Response& response);
+
+// Lenient readers for providers' fields: empty or 0 for a value of another type.
+std::string_view text_of(const json::Value& value);
+std::uint64_t count_of(const json::Value& value);
+
+// The text of a content that is a string or a list of parts. Parts of other types, such as thinking, are left
+// out.
+std::string text_of_content(const json::Value& content);
+
+// ---- Prompts that a server cut short ----
+
+// Whether a count of prompt tokens shows that the server read only part of the messages.
+bool was_cut(plugin::Call::Messages sent, std::uint64_t tokens_read);
+
+// Whether it is the count to which Ollama cuts a prompt that overflows this window.
+bool is_cut_to(std::uint64_t window, std::uint64_t tokens_read);
+
+// Turns a reply to a prompt that was cut into a failure, and keeps its usage.
+void disown(plugin::Answer& answer);
+
+}  // namespace assize::http

@@ -1,0 +1,130 @@
+#include "connection.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace assize::http {
+namespace {
+
+using plugin::Answer;
+
+constexpr double glance_seconds = 0.15;  // between looks at whether the call is cancelled
+constexpr long connect_seconds = 20;
+
+}  // namespace
+
+Connection::Connection(const std::string& url, const curl_slist* headers, Trust* trust) {
+  if (!multi_ || !easy_) throw std::runtime_error("libcurl cannot make a handle");
+  CURL* easy = easy_.get();
+  curl_easy_setopt(easy, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(easy, CURLOPT_HTTPHEADER, headers);
+  // With one request at a time, HTTP/2 would only cost more.
+  curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
+  curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
+  curl_easy_setopt(easy, CURLOPT_QUICK_EXIT, 1L);  // else giving up waits for a stuck name lookup
+  curl_easy_setopt(easy, CURLOPT_TCP_KEEPALIVE, 1L);
+  curl_easy_setopt(easy, CURLOPT_CONNECTTIMEOUT, connect_seconds);
+  curl_easy_setopt(easy, CURLOPT_ERRORBUFFER, detail_);
+  curl_easy_setopt(easy, CURLOPT_PREREQFUNCTION, before_request);
+  curl_easy_setopt(easy, CURLOPT_PREREQDATA, this);
+  curl_easy_setopt(easy, CURLOPT_WRITEFUNCTION, on_body);
+  curl_easy_setopt(easy, CURLOPT_WRITEDATA, this);
+  if (trust != nullptr) {
+    trust->apply(easy);
+  } else {
+    curl_easy_setopt(easy, CURLOPT_PROXY, "");  // plain text must not leave the machine
+  }
+}
+
+// When a kept connection dies unanswered, libcurl sends the request again. The provider may charge for both,
+// so that is the host's to decide and to count.
+int Connection::before_request(void* connection, char*, char*, int, int) {
+  const bool again = std::exchange(static_cast<Connection*>(connection)->sent_, true);
+  return again ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+std::size_t Connection::on_body(char* bytes, std::size_t /*size*/, std::size_t count, void* connection) {
+  std::string& received = static_cast<Connection*>(connection)->received_;
+  if (received.size() + count > ASSIZE_MAX_REPLY_BYTES) return 0;
+  received.append(bytes, count);
+  return count;
+}
+
+Result Connection::post(std::string_view body, const plugin::Call& call) {
+  curl_easy_setopt(easy_.get(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
+  curl_easy_setopt(easy_.get(), CURLOPT_POSTFIELDS, body.data());
+  return perform(call);
+}
+
+Result Connection::perform(const plugin::Call& call) {
+  sent_ = false;
+  curl_multi_add_handle(multi_.get(), easy_.get());
+  const std::optional<CURLcode> code = run(call);
+  curl_multi_remove_handle(multi_.get(), easy_.get());
+
+  Response response{0, std::exchange(received_, {})};
+  if (!code) return Answer::timed_out(sent_ ? ASSIZE_TRANSIENT : ASSIZE_UNREACHABLE);
+  if (*code != CURLE_OK) return failure(*code);
+  curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &response.status);
+  response.wait_seconds = wait_seconds(header("retry-after-ms"), header("retry-after"), std::time(nullptr));
+  if (const std::string wish = header("x-should-retry"); wish == "true" || wish == "false") {
+    response.should_retry = wish == "true";
+  }
+  return response;
+}
+
+// curl_easy_perform would look up from its wait only once a second.
+std::optional<CURLcode> Connection::run(const plugin::Call& call) {
+  while (call.seconds_left() > 0 && !call.cancelled()) {
+    int count = 0;
+    if (curl_multi_perform(multi_.get(), &count) != CURLM_OK) return CURLE_OUT_OF_MEMORY;
+    if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count)) return done->data.result;
+    const double pause = std::min(call.seconds_left(), glance_seconds);
+    curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(std::ceil(pause * 1000)), nullptr);
+  }
+  return std::nullopt;
+}
+
+Answer Connection::failure(CURLcode code) const {
+  const std::string detail = detail_[0] != '\0' ? detail_ : curl_easy_strerror(code);
+  long proxy_status = 0;
+  curl_easy_getinfo(easy_.get(), CURLINFO_HTTP_CONNECTCODE, &proxy_status);
+  if (proxy_status == 403 || proxy_status == 407) {
+    return Answer::failed("the proxy refused the connection with HTTP " + std::to_string(proxy_status) +
+                              "; check HTTPS_PROXY and NO_PROXY",
+                          ASSIZE_HOPELESS);
+  }
+  switch (code) {
+    case CURLE_PEER_FAILED_VERIFICATION:
+      return Answer::failed(
+          "the server's certificate is not trusted (" + detail +
+              "). If a private authority signed it, set ca_file to that authority's PEM file",
+          ASSIZE_HOPELESS);
+    case CURLE_WRITE_ERROR: return Answer::failed("the response is over 8 MB");
+    case CURLE_ABORTED_BY_CALLBACK:
+      return Answer::failed("the server closed the connection without a response", ASSIZE_TRANSIENT);
+    default:
+      return sent_ ? Answer::failed("the connection broke: " + detail, ASSIZE_TRANSIENT)
+                   : Answer::failed("no connection: " + detail, ASSIZE_UNREACHABLE);
+  }
+}
+
+std::string Connection::header(const char* name) const {
+  curl_header* found = nullptr;
+  return curl_easy_header(easy_.get(), name, 0, CURLH_HEADER, -1, &found) == CURLHE_OK ? found->value : "";
+}
+
+double wait_seconds(const std::string& retry_after_ms, const std::string& retry_after, std::time_t now) {
+  const auto number = [](const std::string& text) -> std::optional<double> {
+    double value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || *end != '\0' || !std::isfinite(value)) return std::nullopt;
+    return std::max(value, 0.0);
+  };
+  if (const auto milliseconds = number(retry_after_ms)) return *milliseconds / 1000;
+  if (const auto seconds = number(retry_after)) return *seconds;
+  const std::time_t date = retry_after.empty() ? -1 : curl_getdate(retry_after.c_str(), nullptr);
+  return date > now ? std::difftime(date, now) : 0;
+}
+
+}  // namespace assize::http

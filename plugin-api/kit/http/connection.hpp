@@ -1,0 +1,36 @@
+#pragma once
+
+#include <curl/curl.h>
+#include <assize/http.hpp>
+
+#include "trust.hpp"
+
+namespace assize::http {
+
+// One libcurl handle, set up once, and the connection that it keeps alive. It serves one call at a time.
+class Connection {
+ public:
+  // `headers` and `trust` must outlive it. Without `trust` it speaks plain HTTP.
+  Connection(const std::string& url, const curl_slist* headers, Trust* trust);
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+
+  Result post(std::string_view body, const plugin::Call& call);
+  Result perform(const plugin::Call& call);  // a GET, unless it has posted
+
+ private:
+  static int before_request(void* connection, char* address, char* own_address, int port, int own_port);
+  static std::size_t on_body(char* bytes, std::size_t size, std::size_t count, void* connection);
+
+  std::optional<CURLcode> run(const plugin::Call& call);  // nothing if the call ended first
+  plugin::Answer failure(CURLcode code) const;
+  std::string header(const char* name) const;
+
+  char detail_[CURL_ERROR_SIZE] = {};
+  std::string received_;
+  bool sent_ = false;
+  std::unique_ptr<CURLM, decltype(&curl_multi_cleanup)> multi_{curl_multi_init(), curl_multi_cleanup};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> easy_{curl_easy_init(), curl_easy_cleanup};
+};
+
+}  // namespace assize::http

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <curl/curl.h>
+#include <openssl/x509_vfy.h>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+
+namespace assize::http {
+
+// The trusted certificates, loaded once. Left to itself, libcurl parses the system's bundle anew for each
+// handle, which takes tens of milliseconds and a megabyte.
+class Trust {
+ public:
+  explicit Trust(const std::optional<std::string>& ca_file);
+
+  // This must outlive the handle.
+  void apply(CURL* handle);
+
+ private:
+  static CURLcode on_new_context(CURL* handle, void* context, void* trust);
+
+  std::unique_ptr<X509_STORE, decltype(&X509_STORE_free)> store_{X509_STORE_new(), X509_STORE_free};
+  bool has_ca_file_;
+  std::once_flag system_loaded_;
+};
+
+}  // namespace assize::http
