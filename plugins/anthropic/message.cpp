@@ -1,0 +1,44 @@
+#include "message.hpp"
+
+namespace assize::anthropic {
+namespace {
+
+using http::count_of;
+using http::text_of;
+using plugin::Answer;
+
+Answer read_content(const json::Value& message) {
+  const std::string stop(text_of(message["stop_reason"]));
+  if (stop == "refusal") {
+    const std::string explanation(text_of(message["stop_details"]["explanation"]));
+    return Answer::refused("the model refused" + (explanation.empty() ? "" : ": " + explanation));
+  }
+  if (!message["content"].if_array())
+    return Answer::failed("the response holds no content", ASSIZE_TRANSIENT);
+  std::string text = http::text_of_content(message["content"]);
+  if (stop == "max_tokens" || stop == "model_context_window_exceeded")
+    return Answer::cut_off(std::move(text));
+  if (stop == "tool_use" || stop == "pause_turn") {
+    return Answer::failed("the model stopped before its verdict (" + stop + "); give the judge no tools");
+  }
+  return Answer::replied(std::move(text));
+}
+
+}  // namespace
+
+std::variant<Answer, http::Complaint> read_message(const http::Response& response) {
+  auto read = http::read_body(response);
+  if (auto* complaint = std::get_if<http::Complaint>(&read)) return std::move(*complaint);
+  const json::Value& message = std::get<json::Value>(read);
+
+  Answer answer = read_content(message);
+  answer.served_model = text_of(message["model"]);
+  const json::Value& usage = message["usage"];
+  answer.cached_tokens = count_of(usage["cache_read_input_tokens"]);
+  answer.input_tokens =
+      count_of(usage["input_tokens"]) + count_of(usage["cache_creation_input_tokens"]) + answer.cached_tokens;
+  answer.output_tokens = count_of(usage["output_tokens"]);
+  return answer;
+}
+
+}  // namespace assize::anthropic

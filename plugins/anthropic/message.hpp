@@ -1,0 +1,11 @@
+// Reading the response to a Messages request. It is a pure function of the bytes.
+#pragma once
+
+#include <assize/http.hpp>
+#include <variant>
+
+namespace assize::anthropic {
+
+std::variant<plugin::Answer, http::Complaint> read_message(const http::Response& response);
+
+}  // namespace assize::anthropic
