@@ -70,6 +70,7 @@ std::optional<Mismatch> mismatch_of(const BaselineEvidence& baseline, const Stud
   if (!baseline.facts->fingerprint || changes.fingerprint) return Mismatch::fingerprint;
   if (!changes.served_models.empty()) return Mismatch::served_model;
   if (baseline.facts->early_stop) return Mismatch::stopped_early;
+  if (!baseline.whole) return Mismatch::shard_lacking;
   const std::size_t pairs = baseline.differences.pairs();
   if (pairs == 0 || pairs * 100 < baseline.cases * least_paired_percent) return Mismatch::few_pairs;
   return std::nullopt;

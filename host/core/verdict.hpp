@@ -63,6 +63,7 @@ struct BaselineEvidence {
   Differences differences;
   std::vector<std::string> added_ids;  // the first few cases of either run that found no partner
   std::vector<std::string> removed_ids;
+  bool whole = true;  // false when it lacks a shard
 };
 
 struct MetricEvidence {
@@ -123,7 +124,7 @@ enum class Gap {
 };
 
 // Why a baseline is not comparable.
-enum class Mismatch { metric_absent, fingerprint, served_model, stopped_early, few_pairs };
+enum class Mismatch { metric_absent, fingerprint, served_model, stopped_early, shard_lacking, few_pairs };
 
 struct MetricVerdict {
   std::string name;

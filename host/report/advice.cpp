@@ -168,6 +168,7 @@ Advice on_mismatch(const MetricVerdict& metric) {
       case Mismatch::fingerprint: return "it was judged with another rubric, judge or settings";
       case Mismatch::served_model: return "its provider served another model than in the study";
       case Mismatch::stopped_early: return "it stopped early";
+      case Mismatch::shard_lacking: return "it lacks a shard (`assize verdict` merges them)";
       case Mismatch::few_pairs: break;
     }
     return "under 90% of its cases are in this run with the same id and input";

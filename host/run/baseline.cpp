@@ -12,6 +12,7 @@ RunIndex index_baseline(const RunFolder& folder) {
 BaselinePairing::BaselinePairing(const RunIndex& baseline, std::string_view metric)
     : baseline_(&baseline), metric_(metric_index(baseline.facts(), metric)), paired_(baseline.size()) {
   evidence_.cases = baseline.facts().dataset.cases;
+  evidence_.whole = baseline.facts().whole();
   if (!metric_) return;
   evidence_.facts = baseline.facts().metrics[*metric_];
   const auto& served = baseline.tally(*metric_).served_models();
