@@ -17,6 +17,7 @@ enum class Exit { success = 0, failure = 1, setup_error = 2, blocked = 3, interr
 struct CommonOptions {
   std::filesystem::path config = "assize.toml";
   std::optional<std::filesystem::path> data;
+  std::optional<std::filesystem::path> store;
   bool json = false;
 };
 
@@ -60,6 +61,7 @@ Exit compare_command(const CommonOptions& common, const CompareOptions& options)
 struct ExplainOptions {
   std::string metric;
   std::optional<std::string> id;
+  std::optional<std::filesystem::path> run;  // by default the latest
 };
 Exit explain_command(const CommonOptions& common, const ExplainOptions& options);
 

@@ -1,0 +1,29 @@
+// What `check` and `explain` look at: a run set up, with nothing asked.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "judging/panel.hpp"
+#include "project/dataset.hpp"
+#include "run/commands.hpp"
+#include "run/stored_replies.hpp"
+
+namespace assize {
+
+struct Preview {
+  Preview(const Project& project, std::span<const MetricConfig> metrics, const CommonOptions& common);
+
+  const Record* record(std::string_view metric) const;
+
+  // The members "calibration", "gates", "standing" and "fingerprint".
+  json::Value standing(const Examiner& examiner) const;
+
+  Dataset dataset;
+  std::vector<Record> records;
+  std::optional<StoredReplies> replies;  // none until a run has made the store
+  Panel panel;
+};
+
+}  // namespace assize

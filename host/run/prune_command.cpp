@@ -1,0 +1,20 @@
+#include <fmt/core.h>
+
+#include "run/commands.hpp"
+#include "run/stored_replies.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+
+Exit prune_command(const CommonOptions& common, const PruneOptions& options) {
+  const fs::path file = store_file(load_project(common.config), common);
+  const Store::Pruned pruned = fs::exists(file) ? Store(file).prune(options.keep_days) : Store::Pruned();
+  print(common.json ? json::dump_pretty(json::Object{{"removed", pruned.removed}, {"kept", pruned.kept}})
+                    : fmt::format("Removed {} that no run has used within {}, and kept {}.\n",
+                                  counted(pruned.removed, "stored answer"), counted(options.keep_days, "day"),
+                                  with_commas(pruned.kept)));
+  return Exit::success;
+}
+
+}  // namespace assize

@@ -1,0 +1,17 @@
+#include "run/stored_replies.hpp"
+
+#include "core/authority.hpp"
+
+namespace assize {
+
+std::filesystem::path store_file(const Project& project, const CommonOptions& common) {
+  return common.store.value_or(project.state_folder() / "evidence.db");
+}
+
+std::vector<std::string> reusable_models(const Record* record, const MetricFacts& metric) {
+  if (!authority_of(record, metric, {}).gate) return {};
+  const std::vector<std::string>& studied = record->study.served_models;
+  return studied.empty() ? std::vector<std::string>{""} : studied;
+}
+
+}  // namespace assize

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/study.hpp"
+#include "evidence/store.hpp"
+#include "judging/memory.hpp"
+#include "project/config.hpp"
+#include "run/commands.hpp"
+
+namespace assize {
+
+std::filesystem::path store_file(const Project& project, const CommonOptions& common);
+
+// The evidence store, as the judges' memory.
+class StoredReplies : public Memory {
+ public:
+  enum class Use { reuse, refresh };
+  StoredReplies(const std::filesystem::path& file, Use use) : store_(file), use_(use) {}
+
+  std::optional<Transcript> recall(const Digest& key, std::span<const std::string> served_models) override {
+    return use_ == Use::reuse ? store_.find(key, served_models) : std::nullopt;
+  }
+  void keep(const Digest& key, Transcript transcript) override { store_.add(key, std::move(transcript)); }
+
+  Store& store() { return store_; }
+
+ private:
+  Store store_;
+  Use use_;
+};
+
+// A gate reuses only the replies of its study's models. Empty when any will do.
+std::vector<std::string> reusable_models(const Record* record, const MetricFacts& metric);
+
+}  // namespace assize
