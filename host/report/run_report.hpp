@@ -4,11 +4,15 @@
 #include <assize/json.hpp>
 #include <cstddef>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/verdict.hpp"
+#include "report/highlights.hpp"
+#include "report/results_table.hpp"
+#include "report/terminal.hpp"
 
 namespace assize {
 
@@ -20,7 +24,8 @@ class RunReport {
  public:
   RunReport(std::filesystem::path folder, const RunFacts& run);
 
-  void add(const Row& row);
+  // `baseline_value` is the same case's in the baseline run, if it has one there.
+  void add(const Row& row, std::optional<double> baseline_value = {});
 
   // After the last row: the positions, rising, of the cases whose text the reports would show. The choice
   // depends on the rows alone, so that a merged run wants only what one of its shards wanted.
@@ -30,7 +35,13 @@ class RunReport {
   void write(const Verdict& verdict, std::span<const Excerpt> excerpts);
 
   // For standard output: one screen.
-  std::string summary(const Verdict& verdict) const;
+  std::string summary(const Verdict& verdict, const Terminal& terminal = Terminal::standard_output()) const;
+
+ private:
+  std::filesystem::path folder_;
+  RunFacts run_;
+  std::vector<Highlights> highlights_;  // in the order of RunFacts::metrics
+  ResultsTable results_;
 };
 
 }  // namespace assize

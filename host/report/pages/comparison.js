@@ -1,0 +1,102 @@
+// The page of `assize compare`. Its document is made in comparison_report.cpp.
+
+function resultsTable(results) {
+  const against = ({ against_first: contrast }) => {
+    if (contrast?.agreement) return `agrees on ${percent(contrast.agreement.same_verdict_rate)}`;
+    return contrast?.difference ? signed(contrast.difference.estimate) : absent;
+  };
+  const row = (result) => [
+    [el("strong", data.runs[result.run].name), el("p.muted", result.candidate_models.join(", "))],
+    [result.judge, el("p.muted", result.served_models.join(", "))],
+    `${whole(result.scored)} of ${whole(result.cases)}`,
+    decimal(result.mean) + (result.stopped_early ? " (partial)" : ""),
+    percent(result.judge_pass_rate),
+    against(result),
+  ];
+  return table("Runs", ["Run", "Judge", "#Scored", "#Mean", "#Judge passes", "#Against the first"], results.map(row));
+}
+
+function changedCase({ id, first, other }, name) {
+  const side = (title, { value, rationale, text }) =>
+    el(
+      ".case-side",
+      el("h4", title, badge("informational", decimal(value, 2))),
+      text && field(text.output_b ? "Output A" : "Output", text.output),
+      text?.output_b && field("Output B", text.output_b),
+      field("The judge's rationale", rationale),
+    );
+  const change = other.value - first.value;
+  const text = other.text ?? first.text;
+  return el(
+    "details.case",
+    el("summary", el("span.id", id), el("span.result", badge(change < 0 ? "fail" : "pass", signed(change, 2))), el("span.gist", other.rationale)),
+    el(".case-body", text && excerptQuestion(text), el(".sides", side(data.runs[0].name, first), side(name, other))),
+  );
+}
+
+function agreementPanels({ agreement }) {
+  const counts = [agreement.both_pass, agreement.only_first_passes, agreement.only_other_passes, agreement.both_fail];
+  return [
+    figures([
+      ["Same verdict", percent(agreement.same_verdict_rate)],
+      ["Kappa", decimal(agreement.kappa), "agreement beyond chance"],
+      ["Mean distance", decimal(agreement.mae), "between the two scores"],
+    ]),
+    el(".panels", panel("Verdicts", crossTable(["The first passes", "The first fails"], ["This one passes", "This one fails"], counts))),
+  ];
+}
+
+function differenceGauge({ difference, pairs }) {
+  return gauge({
+    ...difference,
+    title: `Change in the mean, over ${counted(pairs, "paired case")}`,
+    line: 0,
+    lineLabel: "no change",
+    format: signed,
+    limits: [-1, 1],
+    tone: difference.lower > 0 ? "pass" : difference.upper < 0 ? "fail" : "informational",
+  });
+}
+
+function contrastSection(result, metric) {
+  const contrast = result.against_first;
+  const { name } = data.runs[result.run];
+  const changes = contrast.higher + contrast.lower;
+  const listed = contrast.changed.length;
+  return el(
+    ".part",
+    el(".title", el("h3.large", `${name} against ${data.runs[0].name}`), result.metric !== metric && el("span.chip", result.metric)),
+    sentences([contrast.finding]),
+    contrast.cautions.map(caveat),
+    contrast.difference && differenceGauge(contrast),
+    contrast.agreement && agreementPanels(contrast),
+    listed > 0 &&
+      panel(
+        listed < changes ? `The ${whole(listed)} largest of ${counted(changes, "change")}` : counted(listed, "changed case"),
+        longList(contrast.changed.map((change) => changedCase(change, name))),
+      ),
+  );
+}
+
+function metricSection([metric, results]) {
+  return el("section.card", el(".title", el("h2", metric)), resultsTable(results), results.slice(1).map((result) => contrastSection(result, metric)));
+}
+
+show(
+  "Comparison",
+  "Comparison",
+  "",
+  hero(
+    "informational",
+    `${data.runs.length} runs side by side`,
+    `The judge's own scores, uncorrected, with ${percent(data.confidence)} bounds. A comparison never gates.`,
+  ),
+  data.synthetic && caveat("Some evidence is synthetic: a stand-in judge gave it, so it says nothing about quality."),
+  data.runs.map((run) => !run.whole && caveat(`${run.name} holds only some shards of its run.`)),
+  Object.entries(data.metrics).map(metricSection),
+  el(
+    "section.card",
+    el(".title", el("h2", "Runs")),
+    table("Runs", ["Run", "Started", "Dataset", "#Cases"], data.runs.map((run) => [run.name, moment(run.started_at), run.dataset, whole(run.cases)])),
+  ),
+);

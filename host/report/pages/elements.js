@@ -1,0 +1,127 @@
+// What every page is built from. Text only ever becomes text nodes, so none of it can be markup.
+
+const data = JSON.parse(document.getElementById("document").textContent);
+
+// el("p.note", {title: "..."}, "text", child, [more]). Children that are null, false or "" are left out.
+function el(selector, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag || "div");
+  if (classes.length) node.className = classes.join(" ");
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name === "style") Object.assign(node.style, value);
+    else if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else node.setAttribute(name, value);
+  }
+  return fill(node, children);
+}
+
+function fill(node, ...children) {
+  node.replaceChildren();
+  for (const child of children.flat(Infinity)) if (child || child === 0) node.append(child);
+  return node;
+}
+
+const absent = "–";
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+const whole = (count) => count.toLocaleString("en-US");
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const decimal = (value, places = 3) => value?.toFixed(places) ?? absent;
+const signed = (change, places = 3) => (change > 0 ? "+" : change < 0 ? "−" : "") + Math.abs(change).toFixed(places);
+const spaced = (code) => code.replaceAll("_", " ");
+const moment = (stamp) => stamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
+
+function percent(share) {
+  if (share === null || share === undefined) return absent;
+  const exact = share * 100;
+  return `${exact.toFixed(Math.abs(exact - Math.round(exact)) < 1e-9 ? 0 : 1)}%`;
+}
+
+// Assize's own sentences put commands in backticks.
+const prose = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
+
+const signs = { pass: "✓", fail: "✕", blocked: "!", informational: "i" };
+const badge = (tone, text = tone) => el(`span.badge.${tone}`, text);
+const caveat = (text) => el("p.caveat", { role: "note" }, prose(text));
+const panel = (title, ...content) => el(".panel", el("h3", title), content);
+const sentences = (texts) => texts.map((text) => el("p", prose(text)));
+
+function hero(tone, title, subtitle, nextStep) {
+  return el(
+    `section.card.hero.${tone}`,
+    el(".headline", el("span.sign", { "aria-hidden": true }, signs[tone]), el("div", el("h1", title), el("p.muted", subtitle))),
+    nextStep && el("p.next", el("strong", "Next "), el("span", prose(nextStep))),
+  );
+}
+
+// [label, value, optional remark] for each figure.
+function figures(items) {
+  const figure = ([label, value, remark]) => el("div", el("dt", label), el("dd", value, remark && el("small", remark)));
+  return el("dl.figures", items.filter(Boolean).map(figure));
+}
+
+function facts(items) {
+  const known = items.filter((item) => item && item[1]);
+  return el("dl.facts", known.map(([label, value]) => [el("dt", label), el("dd", value)]));
+}
+
+// A heading that starts with # is that of a column of numbers.
+function table(label, headings, rows) {
+  const kind = (index) => (headings[index].startsWith("#") ? ".number" : "");
+  const head = el("tr", headings.map((text, index) => el(`th${kind(index)}`, { scope: "col" }, text.replace("#", ""))));
+  const body = rows.map((cells) => el("tr", cells.map((cell, index) => el(`td${kind(index)}`, cell))));
+  return el(".scroll", { tabindex: 0, role: "group", "aria-label": label }, el("table", el("thead", head), el("tbody", body)));
+}
+
+// Where the browser can, numbers keep their spelling: a long id would otherwise be shown rounded.
+function parseExactly(text) {
+  return JSON.parse(text, (key, value, context) =>
+    typeof value === "number" && JSON.rawJSON ? JSON.rawJSON(context.source) : value,
+  );
+}
+
+// A text, a list of passages, a chat transcript or any other JSON.
+function content(value) {
+  if (typeof value === "string") return value === "" ? el(".text.muted", "(empty)") : el(".text", { dir: "auto" }, value);
+  if (Array.isArray(value) && value.length) return el("ol.parts", value.map((part) => el("li", content(part))));
+  if (typeof value?.role === "string" && "content" in value) {
+    const { role, content: said, ...rest } = value;
+    return [el("span.role", role), said !== null && content(said), Object.keys(rest).length > 0 && content(rest)];
+  }
+  return el("pre.text", JSON.stringify(value, null, 2));
+}
+
+// For a field that a run kept as text, and may have shortened.
+function listOrText(text) {
+  try {
+    return text.startsWith("[") ? parseExactly(text) : text;
+  } catch {
+    return text;
+  }
+}
+
+const field = (title, value, ...remarks) => el(".field", el("h4", title, remarks), el(".box", content(value)));
+
+function excerptQuestion(text) {
+  return [
+    text.input && field("Input", listOrText(text.input)),
+    text.context && field("Context", listOrText(text.context)),
+    text.reference && field("Reference", text.reference),
+  ];
+}
+
+// The first few items, and a button for the rest.
+function longList(items, few = 10) {
+  const list = el(".cases", items.slice(0, few));
+  const showAll = (event) => {
+    list.append(...items.slice(few));
+    event.target.remove();
+  };
+  return [list, items.length > few && el("button", { onclick: showAll }, `Show all ${whole(items.length)}`)];
+}
+
+function show(title, kind, aside, ...sections) {
+  document.title = `${title} · Assize`;
+  const masthead = el("header.masthead", el("span.brand", "Assize"), el("span", kind), el("span.aside", aside));
+  document.body.append(masthead, el("main", sections));
+}

@@ -1,0 +1,166 @@
+// report.html. Its document is made in run_page.cpp.
+
+const { run } = data;
+
+const calibrationWords = {
+  uncalibrated: "not calibrated",
+  calibrating: "studied, not approved",
+  calibrated: "calibrated",
+  stale: "stale calibration",
+  drifted: "the served model drifted",
+  retired: "retired",
+};
+
+function headline() {
+  const metrics = Object.values(run.metrics);
+  const having = (verdict, one, many) => {
+    const count = metrics.filter((metric) => metric.verdict === verdict).length;
+    return count > 0 && `${counted(count, "metric")} ${count === 1 ? one : many}`;
+  };
+  const parts = [having("blocked", "is blocked", "are blocked"), having("fail", "fails", "fail"), having("pass", "passes", "pass")];
+  const lead = run.reasons.includes("no_evidence") ? "No case was scored" : parts.filter(Boolean).join(", ") || "No gate decides this run";
+  return hero(run.verdict, run.verdict[0].toUpperCase() + run.verdict.slice(1), `${lead} · ${data.scope}`, run.next_step);
+}
+
+function gauges({ gate, verdict }) {
+  if (!gate) return null;
+  // Bounds that clear the line earn no green while something else blocks the gate.
+  const tone = (lower, line) => (lower >= line && verdict === "blocked" ? "informational" : undefined);
+  return [
+    gate.threshold !== null &&
+      gate.lower !== null &&
+      gauge({
+        ...gate,
+        title: "Share of cases that people would pass",
+        line: gate.threshold,
+        lineLabel: `threshold ${percent(gate.threshold)}`,
+        format: percent,
+        limits: [0, 1],
+        tone: tone(gate.lower, gate.threshold),
+      }),
+    gate.baseline &&
+      gauge({
+        ...gate.baseline,
+        title: `Change in the mean from the baseline, over ${counted(gate.baseline.pairs, "paired case")}`,
+        line: -gate.max_drop,
+        lineLabel: `largest drop allowed ${signed(-gate.max_drop)}`,
+        format: signed,
+        limits: [-1, 1],
+        tone: tone(gate.baseline.lower, -gate.max_drop),
+      }),
+  ];
+}
+
+function unpairedCases(baseline) {
+  if (!baseline?.added && !baseline?.removed) return null;
+  const listed = (count, ids) => count > 0 && `${whole(count)}: ${ids.join(", ")}${count > ids.length ? ", …" : ""}`;
+  return panel(
+    "Cases without a partner",
+    facts([
+      ["Only in this run", listed(baseline.added, baseline.added_ids)],
+      ["Only in the baseline", listed(baseline.removed, baseline.removed_ids)],
+    ]),
+  );
+}
+
+function troubles(metric, highlights) {
+  const reasons = (highlights?.reasons ?? []).map(({ count, status, reason }) => [whole(count), spaced(status), reason]);
+  const warnings = Object.entries(metric.warnings).map(([code, count]) => [whole(count), [el("code", code), el("p.muted", warningMeanings[code])]]);
+  return [
+    reasons.length > 0 && panel("Why cases have no score", table("Unscored cases", ["#Cases", "Status", "Commonest reasons"], reasons)),
+    warnings.length > 0 && panel("Warnings, which change no score", table("Warnings", ["#Cases", "Warning"], warnings)),
+  ];
+}
+
+function distributions({ values, by_criterion, by_model }) {
+  const { pairs } = run.dataset;
+  return {
+    overall: panel(pairs ? "Winners" : "Scores", histogram(values, pairs ? { 0: "B", 5: "tie", 10: "A" } : undefined)),
+    groups: [
+      by_criterion.length > 0 && panel(pairs ? "A's scores by criterion" : "By criterion", histogramRows("Criterion", by_criterion)),
+      by_model.length > 0 && panel("By model", histogramRows("Model", by_model)),
+    ],
+  };
+}
+
+function metricSection(name) {
+  const metric = run.metrics[name];
+  const highlights = data.highlights.find((entry) => entry.metric === name);
+  const charts = metric.scored > 0 && distributions(highlights);
+  const { study } = metric;
+  return el(
+    "section.card",
+    el(".title", el("h2", name), badge(metric.verdict), metric.reasons.map((code) => el("code", code)), el("span.aside", calibrationWords[metric.calibration])),
+    sentences(metric.findings),
+    gauges(metric),
+    figures([
+      ["Mean score", decimal(metric.mean), metric.stopped_early && "partial: stopped early"],
+      ["The judge passes", percent(metric.judge_pass_rate), metric.pass_score !== null && `at a score of ${metric.pass_score} or more`],
+      ["Scored", whole(metric.scored), `of ${counted(metric.cases, "case")}`],
+      ["In doubt", whole(metric.in_doubt), "unscored, cut, clamped or by a fallback"],
+    ]),
+    el(
+      ".panels",
+      charts.overall,
+      study && panel(`The judge against ${counted(sum(Object.values(study)), "label")}, in its study`, confusionTable(study)),
+      charts.groups,
+      troubles(metric, highlights),
+      unpairedCases(metric.gate?.baseline),
+    ),
+  );
+}
+
+function lanesSection() {
+  const lanes = Object.entries(run.lanes);
+  const row = ([name, lane]) => [
+    [el("strong", name), " ", el("span.muted", lane.adapter)],
+    badge(lane.status === "ran" ? "informational" : "blocked", lane.status),
+    ...["calls", "reused", "retries", "repairs", "input_tokens", "cached_tokens", "output_tokens"].map((key) => whole(lane[key])),
+    decimal(lane.cost, lane.cost > 0 && lane.cost < 0.1 ? 4 : 2),
+  ];
+  const headings = ["Judge", "Status", "#Calls", "#Reused", "#Retries", "#Repairs", "#Tokens in", "#Cached", "#Tokens out", "#Cost"];
+  return el("section.card", el(".title", el("h2", "Judges"), el("p.muted", data.usage)), table("Judges", headings, lanes.map(row)));
+}
+
+function provenanceSection() {
+  const digest = (text) => text && el("code", text);
+  const metricPanel = (name) => {
+    const { judge, served_models, fingerprint, approval, gate } = run.metrics[name];
+    return panel(
+      `Metric ${name}`,
+      facts([
+        ["Judge", judge],
+        ["Served by", served_models.join(", ")],
+        ["Fingerprint", digest(fingerprint)],
+        gate && ["Gate", `${gate.mode}; each bound holds with ${percent(gate.confidence)} confidence`],
+        approval && ["Approved", `by ${approval.approver}, ${moment(approval.at)}: ${approval.rationale}`],
+      ]),
+    );
+  };
+  const pluginPanel = ([name, { plugin, adapter }]) =>
+    plugin && panel(`Judge ${name}`, facts([["Plugin", `${adapter} ${plugin.version}`], ["File", plugin.path], ["SHA-256", digest(plugin.sha256)]]));
+  const runFacts = [
+    ["Started", moment(data.started_at)],
+    ["Assize", run.assize_version],
+    ["Dataset", run.dataset.name],
+    ["Its digest", digest(run.dataset.digest)],
+  ];
+  return el(
+    "section.card",
+    el(".title", el("h2", "Provenance")),
+    el(".panels", panel("Run", facts(runFacts)), data.metric_order.map(metricPanel), Object.entries(run.lanes).map(pluginPanel)),
+  );
+}
+
+show(
+  `${run.verdict}: ${run.dataset.name}`,
+  "Run report",
+  moment(data.started_at),
+  headline(),
+  data.caveats.map(caveat),
+  Object.entries(run.lanes).map(([name, lane]) => lane.status !== "ran" && caveat(`Judge ${name} was ${lane.status}: ${lane.reason}`)),
+  data.metric_order.map(metricSection),
+  casesSection(),
+  lanesSection(),
+  provenanceSection(),
+);

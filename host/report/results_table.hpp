@@ -1,0 +1,35 @@
+// results.csv: a line for each case and metric, written as the rows come.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/run_facts.hpp"
+#include "support/files.hpp"
+
+namespace assize {
+
+class ResultsTable {
+ public:
+  ResultsTable(const fs::path& path, const RunFacts& run);
+
+  // `metric` is the row's index in RunFacts::metrics.
+  void add(const Row& row, std::size_t metric);
+  void commit() { file_.commit(); }
+
+ private:
+  struct Metric {
+    double pass_score;
+    std::string caveats;
+  };
+
+  void write_cells();
+
+  OutputFile file_;
+  bool pairs_;
+  std::vector<Metric> metrics_;
+  std::vector<std::string> cells_;
+  std::string line_;
+};
+
+}  // namespace assize

@@ -1,0 +1,173 @@
+#include "report/run_view.hpp"
+
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "report/figures.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+namespace {
+
+bool has_reason(const MetricVerdict& metric, Reason reason) {
+  return std::ranges::find(metric.reasons, reason) != metric.reasons.end();
+}
+
+std::string score_text(const ShownRow& shown, bool with_baseline) {
+  const Score& score = *shown.row.evidence.score();
+  if (with_baseline) return fmt::format("{:.2f} → {:.2f}", *shown.baseline_value, score.value);
+  if (score.pair) return fmt::format("A {:.2f}, B {:.2f}", score.pair->value_a, score.pair->value_b);
+  return fmt::format("{:.2f}", score.value);
+}
+
+}  // namespace
+
+const Highlights* RunView::highlights_of(const MetricVerdict& metric) const {
+  const auto found = std::ranges::find(highlights, metric.name, &Highlights::metric);
+  return found == highlights.end() ? nullptr : &*found;
+}
+
+std::vector<const MetricVerdict*> RunView::metrics_by_urgency() const {
+  std::vector<const MetricVerdict*> metrics;
+  metrics.reserve(verdict.metrics.size());
+  for (const MetricVerdict& metric : verdict.metrics) metrics.push_back(&metric);
+  std::ranges::stable_sort(metrics, std::greater{}, &MetricVerdict::outcome);
+  return metrics;
+}
+
+std::string shard_name(const RunFacts& run) {
+  std::vector<std::string> numbers;
+  numbers.reserve(run.shards.size());
+  for (const std::size_t shard : run.shards) numbers.push_back(std::to_string(shard));
+  return fmt::format("shard{} {} of {}", numbers.size() == 1 ? "" : "s", join(numbers, ", "),
+                     run.shard_count);
+}
+
+std::vector<std::string> caveats(const RunView& view) {
+  std::vector<std::string> lines;
+  if (view.verdict.synthetic) {
+    lines.emplace_back(
+        "The evidence is synthetic: a stand-in judge gave it, so it says nothing about quality.");
+  }
+  if (!view.run.whole()) {
+    lines.push_back(fmt::format("This is only {}, so it decides nothing.", shard_name(view.run)));
+  }
+  for (const MetricVerdict& metric : view.verdict.metrics) {
+    if (!metric.facts || !metric.facts->early_stop) continue;
+    lines.push_back(
+        fmt::format("{} stopped early, after {} of {}: its mean is partial, and biased by the stop.",
+                    metric.name, with_commas(metric.tally.cases()), counted(view.run.dataset.cases, "case")));
+  }
+  return lines;
+}
+
+std::string scope_line(const RunFacts& run) {
+  return fmt::format("{} in {}, {}, {}",
+                     counted(run.dataset.cases, run.dataset.shape == Shape::pair ? "pair" : "case"),
+                     run.dataset.name, counted(run.metrics.size(), "metric"), duration(run.seconds));
+}
+
+std::string reason_codes(std::span<const Reason> reasons) {
+  std::vector<std::string> codes;
+  for (const Reason reason : reasons) codes.emplace_back(name_of(reason));
+  return join(codes, ", ");
+}
+
+std::string judge_line(const MetricVerdict& metric) {
+  const Tally& tally = metric.tally;
+  if (!tally.mean()) return metric.facts ? "no case was scored" : "not judged in this run";
+  const bool partial = metric.facts && metric.facts->early_stop;
+  return fmt::format("{}mean {}, the judge passes {} of {} scored", partial ? "partial " : "",
+                     decimal(*tally.mean()), percent(*tally.judge_pass_rate()), with_commas(tally.scored()));
+}
+
+std::vector<std::string> bounds_lines(const MetricVerdict& metric) {
+  std::vector<std::string> lines;
+  if (const auto& check = metric.threshold) {
+    lines.push_back(fmt::format("People would pass {} ({} to {}, {}); the line is {}",
+                                percent(check->bounds.estimate), percent(check->bounds.lower),
+                                percent(check->bounds.upper), name_of(check->mode),
+                                percent(check->threshold)));
+  }
+  if (const auto& check = metric.baseline) {
+    lines.push_back(fmt::format("Change from the baseline {} ({} to {}); the line is {}",
+                                signed_decimal(check->bounds.estimate), signed_decimal(check->bounds.lower),
+                                signed_decimal(check->bounds.upper), signed_decimal(-check->max_drop)));
+  }
+  return lines;
+}
+
+std::string warning_counts(const Tally& tally) {
+  std::vector<std::string> parts;
+  for (const Warning warning : all_of<Warning>()) {
+    const std::size_t count = tally.count(warning);
+    if (count > 0) parts.push_back(fmt::format("{} {}", with_commas(count), name_of(warning)));
+  }
+  return join(parts, ", ");
+}
+
+std::string usage_line(const RunFacts& run) {
+  LaneFacts all;
+  bool unpriced = false;
+  for (const LaneFacts& lane : run.lanes) {
+    all.calls += lane.calls;
+    all.reused += lane.reused;
+    all.usage.input_tokens += lane.usage.input_tokens;
+    all.usage.cached_tokens += lane.usage.cached_tokens;
+    all.usage.output_tokens += lane.usage.output_tokens;
+    if (lane.cost) all.cost = all.cost.value_or(0) + *lane.cost;
+    unpriced = unpriced || (!lane.cost && lane.usage.input_tokens > 0);
+  }
+  std::string line = fmt::format("{}, {} reused", counted(all.calls, "call"), with_commas(all.reused));
+  if (const Usage& usage = all.usage; usage.input_tokens + usage.output_tokens > 0) {
+    line += fmt::format("; {} in ({} cached), {} out", counted(usage.input_tokens, "token"),
+                        with_commas(usage.cached_tokens), with_commas(usage.output_tokens));
+  }
+  if (all.cost)
+    line += fmt::format("; cost {}{}", money(*all.cost), unpriced ? " for the priced judges" : "");
+  return line;
+}
+
+std::vector<Remark> unscored_remarks(const RunView& view, const MetricVerdict& metric, std::size_t most) {
+  const Highlights* highlights = view.highlights_of(metric);
+  if (!highlights) return {};
+  std::vector<Remark> remarks;
+  std::size_t left = highlights->rows_seen() - highlights->values().count;
+  for (const UnscoredReason& common : highlights->commonest_reasons(most)) {
+    remarks.push_back(
+        {fmt::format("{} unscored ({})", with_commas(common.count), name_of(common.status)), common.reason});
+    left -= common.count;
+  }
+  if (left > 0) remarks.push_back({fmt::format("{} more unscored", with_commas(left)), "see results.csv"});
+  return remarks;
+}
+
+std::vector<Remark> lane_remarks(const RunFacts& run) {
+  std::vector<Remark> remarks;
+  for (const LaneFacts& lane : run.lanes) {
+    if (lane.status == LaneStatus::ran) continue;
+    remarks.push_back({fmt::format("Judge {} was {}", lane.name, name_of(lane.status)), lane.reason});
+  }
+  return remarks;
+}
+
+WorstCases worst_cases(const RunView& view, const MetricVerdict& metric, std::size_t most) {
+  const Highlights* highlights = view.highlights_of(metric);
+  if (!highlights) return {};
+  const std::vector<const ShownRow*> drops = highlights->largest_drops();
+  const bool regressed = has_reason(metric, Reason::regression) && !drops.empty();
+  // A gate can fail while the judge passes every case. Its lowest are then still the place to look.
+  const bool only_failing =
+      !regressed && (metric.outcome != Outcome::fail || metric.tally.judge_pass_rate() < 1);
+  WorstCases worst{regressed ? "Largest drops from the baseline" : "Worst cases"};
+  for (const ShownRow* shown : regressed ? drops : highlights->lowest()) {
+    const Score& score = *shown->row.evidence.score();
+    if (worst.entries.size() == most || (only_failing && passes(score.value, highlights->pass_score())))
+      break;
+    worst.entries.push_back({shortened(shown->row.subject.id, 40), score_text(*shown, regressed),
+                             score.rationale.empty() ? "(no rationale)" : shortened(score.rationale, 300)});
+  }
+  return worst;
+}
+
+}  // namespace assize

@@ -1,0 +1,96 @@
+// The summary on standard output.
+#include <fmt/core.h>
+#include <algorithm>
+
+#include "report/advice.hpp"
+#include "report/run_view.hpp"
+#include "support/text.hpp"
+
+namespace assize {
+namespace {
+
+// What keeps it to one screen. Beyond `most_detailed` metrics, only those that hold the run back get more
+// than a line.
+constexpr std::size_t most_detailed = 3;
+constexpr std::size_t most_worst_cases = 6;
+constexpr std::size_t most_reasons = 3;
+
+std::string upper_ascii(std::string_view word) {
+  std::string upper(word);
+  for (char& c : upper) c = static_cast<char>(c - 'a' + 'A');
+  return upper;
+}
+
+std::vector<Cell> metric_row(const MetricVerdict& metric) {
+  return {{metric.name, Tone::strong},
+          {std::string(name_of(metric.outcome)), tone_of(metric.outcome)},
+          {judge_line(metric)}};
+}
+
+std::string remark_lines(std::span<const Remark> remarks, std::size_t indent, const Terminal& terminal) {
+  std::string out;
+  for (const Remark& remark : remarks) out += terminal.paragraph(remark.lead + ": " + remark.quote, indent);
+  return out;
+}
+
+std::string worst_case_lines(const WorstCases& worst, const Terminal& terminal) {
+  if (worst.entries.empty()) return "";
+  std::vector<std::vector<Cell>> rows;
+  rows.reserve(worst.entries.size());
+  for (const auto& entry : worst.entries)
+    rows.push_back({{entry.id, Tone::strong}, {entry.score}, {entry.rationale}});
+  return terminal.paragraph(worst.title, 2, Tone::faint) + terminal.table(rows, 4);
+}
+
+std::string metric_block(const RunView& view, const MetricVerdict& metric, std::size_t blocks,
+                         const Terminal& terminal) {
+  std::string out = terminal.table(std::array{metric_row(metric)});
+  for (const std::string& line : bounds_lines(metric)) out += terminal.paragraph(line, 2, Tone::strong);
+  for (const std::string& finding : findings(metric, view.run)) out += terminal.paragraph(finding, 2);
+  out += remark_lines(unscored_remarks(view, metric, std::max<std::size_t>(most_reasons / blocks, 1)), 2,
+                      terminal);
+  const std::string warnings = warning_counts(metric.tally);
+  if (!warnings.empty()) out += terminal.paragraph("Warnings: " + warnings, 2);
+  const std::size_t room = std::clamp<std::size_t>(most_worst_cases / blocks, 1, most_worst_cases - 1);
+  return out + worst_case_lines(worst_cases(view, metric, room), terminal);
+}
+
+std::string metric_blocks(const RunView& view, const Terminal& terminal) {
+  const std::vector<const MetricVerdict*> metrics = view.metrics_by_urgency();
+  const auto holding_back = static_cast<std::size_t>(std::ranges::count_if(
+      metrics, [](const MetricVerdict* metric) { return metric->outcome >= Outcome::fail; }));
+  const std::size_t blocks =
+      metrics.size() <= most_detailed ? metrics.size() : std::max<std::size_t>(holding_back, 1);
+  std::string out;
+  std::vector<std::vector<Cell>> rest;
+  for (std::size_t i = 0; i < metrics.size(); ++i) {
+    if (i < blocks) {
+      out += "\n" + metric_block(view, *metrics[i], blocks, terminal);
+      continue;
+    }
+    rest.push_back(metric_row(*metrics[i]));
+    for (std::string& line : bounds_lines(*metrics[i])) rest.push_back({{}, {}, {std::move(line)}});
+    const std::size_t unscored = metrics[i]->tally.cases() - metrics[i]->tally.scored();
+    if (unscored > 0) rest.push_back({{}, {}, {with_commas(unscored) + " unscored"}});
+  }
+  return rest.empty() ? out : out + "\n" + terminal.table(rest);
+}
+
+}  // namespace
+
+std::string render_screen(const RunView& view, const std::string& page_path, const Terminal& terminal) {
+  const Verdict& verdict = view.verdict;
+  std::string headline = upper_ascii(name_of(verdict.outcome));
+  if (!verdict.reasons.empty()) headline += fmt::format(" ({})", reason_codes(verdict.reasons));
+  std::string out = terminal.table(
+      std::array{std::vector<Cell>{{headline, tone_of(verdict.outcome)}, {scope_line(view.run)}}});
+  for (const std::string& caveat : caveats(view)) out += terminal.paragraph(caveat, 0, Tone::caution);
+  out += metric_blocks(view, terminal) + "\n";
+  out += remark_lines(lane_remarks(view.run), 0, terminal);
+  out += terminal.paragraph(usage_line(view.run), 0, Tone::faint);
+  out += terminal.paint(Tone::plain, "Report: " + page_path) + "\n";
+  const std::string next = next_step(verdict, view.run);
+  return next.empty() ? out : out + terminal.paragraph("Next: " + next, 0, Tone::strong);
+}
+
+}  // namespace assize
