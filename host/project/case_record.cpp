@@ -112,7 +112,10 @@ bool withholds_itself(const Cells& cells) {
 
 ReadCase understand(const RawCase& raw, std::size_t position, DataPolicy policy, const std::string& file) {
   const Cells cells(raw, file);
-  ReadCase read{.record = {.line = raw.line, .sample = cells.word(Column::sample)}};
+  ReadCase read{.record = {.line = raw.line}};
+  if (const json::Value* sample = cells.find(Column::sample); sample && !is_structure(*sample)) {
+    read.record.sample = Cells::word_of(*sample);
+  }
   for (const Header::LabelColumn& label : raw.header.labels()) {
     read.record.labels.push_back({label.name, Cells::word_of(raw.cells[label.index])});
   }

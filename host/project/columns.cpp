@@ -123,10 +123,13 @@ std::string folded_name(std::string_view name) {
 
 bool is_label_column(std::string_view folded) { return folded == "label" || folded.starts_with("label_"); }
 
-bool is_known_column(std::string_view name, const ColumnMap& map) {
+std::optional<std::string> meaning_of(std::string_view name, const ColumnMap& map) {
   const std::string folded = folded_name(name);
-  return claim_by_name(folded) ||
-         std::ranges::any_of(map, [&](const auto& entry) { return folded_name(entry.second) == folded; });
+  for (const auto& [column, source] : map) {
+    if (folded_name(source) == folded) return column;
+  }
+  const std::optional<Claim> claim = claim_by_name(folded);
+  return claim ? std::optional(claim->column) : std::nullopt;
 }
 
 Header::Header(std::vector<std::string> names, const ColumnMap& map, const Place& place)

@@ -49,8 +49,8 @@ std::string folded_name(std::string_view name);
 // `label` or label_METRIC, once folded.
 bool is_label_column(std::string_view folded);
 
-// Whether a cell, were it in the header, would name a column that Assize reads.
-bool is_known_column(std::string_view name, const ColumnMap& map);
+// Assize's name for what a cell would mean, were it in the header; none for a column that is ignored.
+std::optional<std::string> meaning_of(std::string_view name, const ColumnMap& map);
 
 class Header {
  public:
