@@ -1,0 +1,254 @@
+#include "project/config.hpp"
+
+#include <cstdlib>
+
+#include "catch.hpp"
+#include "scratch.hpp"
+#include "support/text.hpp"
+
+using namespace assize;
+
+namespace {
+
+// Four lines, the last table being the judge's.
+const std::string least = "[metrics.tone]\njudge = 'main'\n[judges.main]\nadapter = 'fake'\n";
+
+Project load(const std::string& text) {
+  const Scratch scratch;
+  return load_project(scratch.write("assize.toml", text));
+}
+
+Rubric rubric(const std::string& name, const std::string& text) {
+  const Scratch scratch;
+  return load_rubric(scratch.write(name, text), scratch.root(), {"assize.toml", 9});
+}
+
+class Variable {
+ public:
+  Variable(const char* name, const char* value) : name_(name) { ::setenv(name, value, 1); }
+  Variable(const Variable&) = delete;
+  Variable& operator=(const Variable&) = delete;
+  ~Variable() { ::unsetenv(name_); }
+
+ private:
+  const char* name_;
+};
+
+struct Fault {
+  std::string text;
+  int line;
+  std::string cause;
+};
+
+}  // namespace
+
+TEST_CASE("a whole configuration, saved on Windows") {
+  const Scratch scratch;
+  scratch.write("rubrics/tone.md", "\uFEFFBe kind.\r\n");
+  const std::string text = "\uFEFF" + std::string(R"([dataset]
+path = "data/cases.csv"
+data_policy = "redacted"
+columns = { output = "reply", label_tone = "kind" }
+[judges.zeta]
+adapter = "vendor"
+model = "m"
+timeout_seconds = 0.5
+max_retries = 0
+concurrency = 3
+fallbacks = ["alpha"]
+requests_per_minute = 60
+tokens_per_minute = 1e6
+prices = { input = 2, output = 8 }
+plugin_sha256 = ")") + std::string(64, 'A') +
+                           R"("
+extra = { z = [1, 0.5], threshold = true }
+[judges.alpha]
+adapter = "fake"
+[metrics.tone]
+judge = "zeta"
+rubric = "rubrics/tone.md"
+pass_score = 1
+required = true
+[judging]
+tie_margin = 0
+swap = false
+)";
+  const Project project = load_project(scratch.write("assize.toml", replace_all(text, "\n", "\r\n")));
+  CHECK(project.data_file({}) == scratch.root() / "data/cases.csv");
+  CHECK(project.data_file("other.csv") == "other.csv");
+  CHECK(project.dataset.policy == DataPolicy::redacted);
+  CHECK(project.dataset.columns.at("label_tone") == "kind");
+
+  const JudgeConfig& judge = project.judges.at(0);
+  CHECK(judge.name == "zeta");
+  CHECK(judge.timeout_seconds == 0.5);
+  CHECK(judge.max_retries == 0);
+  CHECK(judge.concurrency == 3);
+  CHECK(judge.fallbacks == std::vector<std::string>{"alpha"});
+  CHECK(judge.requests_per_minute == 60);
+  CHECK(judge.tokens_per_minute == 1e6);
+  CHECK(judge.prices->cached_input == 2);
+  CHECK(judge.prices->output == 8);
+  CHECK(judge.plugin_sha256 == std::string(64, 'a'));
+  REQUIRE(judge.settings.size() == 2);
+  CHECK(judge.settings[0].place.line == 7);
+  CHECK(json::dump(judge.settings[1].value) == R"({"z":[1,0.5],"threshold":true})");
+
+  CHECK(project.metric("tone").rubric.instructions == "Be kind.\n");
+  CHECK(project.metric("tone").pass_score == 1);
+  CHECK(project.metric("tone").required);
+  CHECK(project.judging.tie_margin == 0);
+  CHECK(!project.judging.swap);
+  CHECK_THROWS_WITH(project.metric("tome"), ContainsSubstring("Did you mean `tone`?"));
+}
+
+TEST_CASE("what is left out is safe, or says how to supply it") {
+  CHECK(load(least).dataset.policy == DataPolicy::unknown);
+  CHECK_THROWS_WITH(load(least).data_file({}), ContainsSubstring("--data"));
+  CHECK_THROWS_WITH(load(""), ContainsSubstring("[judges.NAME]"));
+  CHECK_THROWS_WITH(load_project(Scratch().root() / "assize.toml"), ContainsSubstring("assize init"));
+}
+
+TEST_CASE("a fault in the configuration names its line and cure") {
+  const std::vector<Fault> faults{
+      {"[datset]", 5, "Did you mean `dataset`?"},
+      {"[judging]\ntie_margn = 0", 6, "Did you mean `tie_margin`?"},
+      {"[dataset]\ncolumns = { ouput = 'x' }", 6, "Did you mean `output`?"},
+      {"[dataset]\ndata_policy = 'public'", 6, "permitted"},
+      {"concurrency = 0", 5, "from 1 to"},
+      {"concurrency = '4'", 5, "without quotes"},
+      {"max_retries = 1.5", 5, "whole number"},
+      {"timeout_seconds = 0", 5, "above 0"},
+      {"timeout_seconds = nan", 5, "nan"},
+      {"prices = { input = 1 }", 5, "no `output`"},
+      {"plugin_sha256 = 'abc'", 5, "64 hex"},
+      {"fallbacks = 'main'", 5, "list"},
+      {"fallbacks = ['main']", 5, "twice"},
+      {"fallbacks = [\n'spare']", 6, "no judge named `spare`"},
+      {"adapter = 'fake'", 5, "once"},
+      {"[judges.spare]", 5, "no `adapter`"},
+      {"[judges.spare]\nadapter = '../x'", 6, "usable name"},
+      {"[judges.Main]\nadapter = 'fake'", 5, "too like `main`"},
+      {"[metrics.'../x']", 5, "usable name"},
+      {"[metrics.-x]", 5, "usable name"},
+      {"[metrics]\njudge = 'main'", 6, "[metrics.NAME]"},
+      {"[metrics.x]\njudge = 'mian'", 6, "Did you mean `main`?"},
+      {"[metrics.x]\njudge = 'main'\npass_score = 4", 7, "from 0 to 1"},
+      {"[metrics.x]\njudge = 'main'\nrequired = 'yes'", 7, "true or false"},
+      {"[metrics.x]\njudge = 'main'\nrubric = 'no.md'", 7, "no.md is not there"},
+      {"[metrics.x]\nthreshold = 0.8", 6, "assize approve"},
+      {"calibrated = true", 5, "assize approve"},
+      {"[judging]\nmax-drop = 0.1", 6, "assize approve"},
+      {"[gate]", 5, "assize approve"},
+      {"[dataset]\npath = \"data\\cases.csv\"", 6, "path with /"},
+      {"[dataset]\npath = \"data\\new.csv\"", 6, "backslash"},
+      {"[dataset]\npath = 'data\\cases.csv'", 6, "backslash"},
+      {"# caf\xE9", 5, "not UTF-8"},
+  };
+  for (const Fault& fault : faults) {
+    CAPTURE(fault.text);
+    CHECK_THROWS_WITH(load(least + fault.text),
+                      ContainsSubstring("assize.toml:" + std::to_string(fault.line) + ": ") &&
+                          ContainsSubstring(fault.cause));
+  }
+}
+
+TEST_CASE("no error repeats what may be a secret") {
+  for (const std::string secret :
+       {"sk-Zq81Zq81", "8181Zq81Zq81Zq81Zq81Zq81x", "tok_Zq81Zq81Zq81Zq81Zq81Zq81"}) {
+    for (const char* line : {"api_key = '@'", "OpenAI-API-Key = '@'", "token = '@'", "api_key_env = '@'",
+                             "headers = { Authorization = 'Bearer @' }", "[dataset]\npassword = '@'"}) {
+      CHECK_THROWS_WITH(load(least + replace_all(line, "@", secret)),
+                        ContainsSubstring("api_key_env") && !ContainsSubstring("q81"));
+    }
+    for (const char* line :
+         {"api_key = @", "api_key = \"@", "api_key: @", "@", "x = 'a' @", "concurrency = '@'", "x = [1@]"}) {
+      CHECK_THROWS_WITH(load(least + replace_all(line, "@", secret)),
+                        ContainsSubstring(":5: ") && !ContainsSubstring("Zq"));
+    }
+  }
+  CHECK(load(least + "api_key_env = 'TEAM_2_PRODUCTION_OPENAI_API_KEY'\nmax_tokens = 9")
+            .judges[0]
+            .settings.size() == 2);
+}
+
+TEST_CASE("variables win over the file, and are checked") {
+  const std::string text = least +
+                           "fallbacks = ['b']\n[judges.b]\nadapter = 'x'\n[judges.c]\nadapter = 'x'\n"
+                           "[judging]\nmax_input_chars = 5\nmax_parse_retries = 4\n";
+  const Variable characters("JUDGE_MAX_INPUT_CHARS", " 70 ");
+  const Variable blank("JUDGE_MAX_PARSE_RETRIES", "");
+  const Variable ratio("JUDGE_VERBOSITY_RATIO", "1.5");
+  const Variable fallbacks("JUDGE_FALLBACK_PROVIDERS", "c, main,c");
+  const Project project = load(text);
+  CHECK(project.judging.max_input_chars == 70);
+  CHECK(project.judging.max_parse_retries == 4);
+  CHECK(project.judging.verbosity_ratio == 1.5);
+  CHECK(join(project.judge("main").fallbacks, ",") == "c");
+  CHECK(join(project.judge("b").fallbacks, ",") == "c,main");
+  for (const char* name : {"JUDGE_MAX_PARSE_RETRIES", "JUDGE_MAX_INPUT_CHARS", "JUDGE_VERBOSITY_RATIO",
+                           "JUDGE_FALLBACK_PROVIDERS"}) {
+    for (const char* value : {"-1", "many"}) {
+      const Variable bad(name, value);
+      CHECK_THROWS_WITH(load(text), ContainsSubstring(name));
+    }
+  }
+}
+
+TEST_CASE("a criteria rubric") {
+  const Rubric read = rubric("r.toml", R"(instructions = "Be strict."
+[[criteria]]
+name = "Grounding"
+description = "Backed by the context."
+weight = 2
+anchors = { 5 = "All", 1 = "None", "2.5" = "Some" }
+[[criteria]]
+name = "Tone"
+scale = [-1, 1]
+)");
+  CHECK(read.instructions == "Be strict.");
+  REQUIRE(read.criteria.size() == 2);
+  CHECK(read.criteria[0].description == "Backed by the context.");
+  CHECK(read.criteria[0].weight == 2);
+  CHECK(read.criteria[0].scale.highest == 5);
+  CHECK(read.criteria[0].anchors.at(1).meaning == "Some");
+  CHECK(read.criteria[1].scale.lowest == -1);
+}
+
+TEST_CASE("a fault in a rubric names its line and cure") {
+  std::string too_many;
+  for (int i = 0; i < 100; ++i) too_many += "[[criteria]]\nname = '" + std::to_string(i) + "'\n";
+  const std::vector<Fault> faults{
+      {"wieght = 2", 3, "Did you mean `weight`?"},
+      {"weight = 0", 3, "above 0"},
+      {"scale = [5, 1]", 3, "[lowest, highest]"},
+      {"scale = 5", 3, "[lowest, highest]"},
+      {"anchors = { 7 = 'x' }", 3, "from 1 to 5"},
+      {"anchors = { 1.5 = 'x' }", 3, "needs quotes"},
+      {"[[criteria]]\nname = 'TONE'", 4, "earlier criterion"},
+      {"[[criteria]]\nweight = 1", 3, "no `name`"},
+      {too_many, 1, "limit of 100"},
+  };
+  for (const Fault& fault : faults) {
+    CAPTURE(fault.text);
+    CHECK_THROWS_WITH(
+        rubric("r.toml", "[[criteria]]\nname = 'Tone'\n" + fault.text),
+        ContainsSubstring("r.toml:" + std::to_string(fault.line) + ": ") && ContainsSubstring(fault.cause));
+  }
+  CHECK_THROWS_WITH(rubric("r.toml", "[criteria]\nname = 'Tone'"), ContainsSubstring("[[criteria]]"));
+  CHECK_THROWS_WITH(rubric("r.md", "\uFEFF \r\n"),
+                    ContainsSubstring("assize.toml:9: ") && ContainsSubstring("empty"));
+  CHECK_THROWS_WITH(rubric("r.docx", "x"), ContainsSubstring("must end in"));
+  CHECK_THROWS_WITH(rubric("r.md", std::string(2 << 20, 'x')), ContainsSubstring("limit of 1 MB"));
+}
+
+TEST_CASE("a rubric must lie in the project once links are resolved") {
+  const Scratch scratch;
+  const fs::path root = scratch.write("project/inside.md", "In").parent_path();
+  fs::create_symlink(scratch.write("project-2/outside.md", "Out"), root / "out.md");
+  fs::create_symlink("inside.md", root / "in.md");
+  CHECK(load_rubric(root / "in.md", root, {}).text == "In");
+  for (const char* name : {"out.md", "../project-2/outside.md"}) {
+    CHECK_THROWS_WITH(load_rubric(root / name, root, {}), ContainsSubstring("outside the project"));
+  }
+}
