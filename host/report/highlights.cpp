@@ -9,6 +9,7 @@
 namespace assize {
 namespace {
 
+constexpr std::size_t shown_characters = 4000;
 constexpr std::size_t most_groups = 24;
 constexpr std::size_t most_reasons = 200;
 constexpr std::size_t reason_characters = 300;

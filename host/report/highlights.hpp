@@ -15,9 +15,6 @@
 
 namespace assize {
 
-// Of any one text in report.html.
-inline constexpr std::size_t shown_characters = 4000;
-
 struct ShownRow {
   Row row;
   std::optional<double> baseline_value;

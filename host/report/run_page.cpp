@@ -3,7 +3,6 @@
 
 #include "report/run_report.hpp"
 #include "report/run_view.hpp"
-#include "support/text.hpp"
 
 namespace assize {
 namespace {
@@ -79,10 +78,9 @@ Value highlights_document(const Highlights& highlights) {
 }
 
 Value excerpt_document(const Excerpt& excerpt) {
-  const auto shown = [](const std::string& text) { return shortened(text, shown_characters); };
-  return Object{{"position", excerpt.position},          {"input", shown(excerpt.input)},
-                {"output", shown(excerpt.output)},       {"output_b", shown(excerpt.output_b)},
-                {"reference", shown(excerpt.reference)}, {"context", shown(excerpt.context)}};
+  return Object{{"position", excerpt.position},          {"input", excerpt.input},
+                {"output", excerpt.output},       {"output_b", excerpt.output_b},
+                {"reference", excerpt.reference}, {"context", excerpt.context}};
 }
 
 }  // namespace

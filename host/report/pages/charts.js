@@ -1,7 +1,7 @@
 // Charts made of plain elements, so that they follow the page's width and theme and keep their text's size.
 
 // An estimate with its bounds, against a line. `limits` are the ends that the axis may not pass.
-function gauge({ title, estimate, lower, upper, line, lineLabel, format, limits, tone }) {
+function gauge({ title, estimate, lower, upper, reading, line, lineLabel, format, limits, tone }) {
   const margin = Math.max(Math.max(upper, line) - Math.min(lower, line), 0.01) * 0.35;
   const step = [0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5].find((size) => size >= margin * 0.85) ?? 0.5;
   const start = Math.max(limits[0], Math.floor((Math.min(lower, line) - margin) / step) * step);
@@ -13,13 +13,13 @@ function gauge({ title, estimate, lower, upper, line, lineLabel, format, limits,
   const ticks = [];
   for (let tick = Math.round(start / step); tick * step <= end + 1e-9; ++tick) ticks.push(tick * step);
   const colour = tone ?? (lower >= line ? "pass" : upper < line ? "fail" : "blocked");
-  const reading = `${format(lower)} to ${format(upper)}`;
+  reading ??= `likely ${format(lower)} to ${format(upper)}`;
   return el(
     `figure.gauge.${colour}`,
-    el("figcaption", el("span.muted", title), el("span", el("strong", format(estimate)), ` likely ${reading}`)),
+    el("figcaption", el("span.muted", title), el("span", el("strong", format(estimate)), ` ${reading}`)),
     el(
       ".plot",
-      { role: "img", "aria-label": `${title}: ${reading}, against ${lineLabel}` },
+      { role: "img", "aria-label": `${title}: ${format(estimate)}, ${reading}, against ${lineLabel}` },
       el(".track", el(".short", { style: { width: at(line) } })),
       el(".range", { style: { left: at(lower), right: `${100 - share(upper) * 100}%` } }),
       el(".point", { style: { left: at(estimate) } }),
@@ -30,12 +30,12 @@ function gauge({ title, estimate, lower, upper, line, lineLabel, format, limits,
   );
 }
 
-// `passed` and `failed` count the values nearest to 0, 0.1, ... 1.
-function bars({ passed, failed }) {
+// `passed` and `failed` are counts, one a bin.
+function bars({ passed, failed }, binWords = (bin) => `near ${bin / 10}`) {
   const totals = passed.map((count, bin) => count + failed[bin]);
   const most = Math.max(1, ...totals);
   const part = (tone, count) => count > 0 && el(`.${tone}`, { style: { height: `${(count / most) * 100}%` } });
-  const told = totals.map((count, bin) => `${counted(count, "case")} near ${bin / 10}`);
+  const told = totals.map((count, bin) => `${counted(count, "case")} ${binWords(bin)}`);
   return el(
     ".bars",
     { role: "img", "aria-label": told.filter((_, bin) => totals[bin]).join(", ") },
@@ -45,10 +45,12 @@ function bars({ passed, failed }) {
   );
 }
 
-function histogram(values, labels = { 0: "0", 5: "0.5", 10: "1" }) {
+function histogram(values, labels, binWords) {
   const axis = el(".axis", { "aria-hidden": true }, values.passed.map((_, bin) => el("span", labels[bin])));
-  return el(".histogram", bars(values), axis);
+  return el(".histogram", bars(values, binWords), axis);
 }
+
+const legend = (passed, failed) => el("p.legend", el("span.pass", passed), el("span.fail", failed));
 
 function histogramRows(label, groups) {
   const row = (group) => {

@@ -91,7 +91,7 @@ show(
     `${data.runs.length} runs side by side`,
     `The judge's own scores, uncorrected, with ${percent(data.confidence)} bounds. A comparison never gates.`,
   ),
-  data.synthetic && caveat("Some evidence is synthetic: a stand-in judge gave it, so it says nothing about quality."),
+  data.synthetic && caveat(syntheticWords),
   data.runs.map((run) => !run.whole && caveat(`${run.name} holds only some shards of its run.`)),
   Object.entries(data.metrics).map(metricSection),
   el(

@@ -28,6 +28,7 @@ const whole = (count) => count.toLocaleString("en-US");
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
 const decimal = (value, places = 3) => value?.toFixed(places) ?? absent;
 const signed = (change, places = 3) => (change > 0 ? "+" : change < 0 ? "−" : "") + Math.abs(change).toFixed(places);
+const money = (cost) => decimal(cost, cost > 0 && cost < 0.1 ? 4 : 2);
 const spaced = (code) => code.replaceAll("_", " ");
 const moment = (stamp) => stamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
 
@@ -40,6 +41,7 @@ function percent(share) {
 // Assize's own sentences put commands in backticks.
 const prose = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
 
+const syntheticWords = "The evidence is synthetic: a stand-in judge gave it, so it says nothing about quality.";
 const signs = { pass: "✓", fail: "✕", blocked: "!", informational: "i" };
 const badge = (tone, text = tone) => el(`span.badge.${tone}`, text);
 const caveat = (text) => el("p.caveat", { role: "note" }, prose(text));

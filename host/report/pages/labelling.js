@@ -66,7 +66,7 @@ function choose(label) {
 function download() {
   const lines = data.rows.flatMap((text, index) => {
     const label = progress.labels[index];
-    return label ? [`${text.slice(0, -1)},"label":"${label}"}\n`] : [];
+    return label ? [`${text.slice(0, -1)},${JSON.stringify(data.label_column)}:"${label}"}\n`] : [];
   });
   const address = URL.createObjectURL(new Blob(lines, { type: "application/jsonl" }));
   el("a", { href: address, download: fileName }).click();

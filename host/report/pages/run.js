@@ -75,7 +75,7 @@ function troubles(metric, highlights) {
 function distributions({ values, by_criterion, by_model }) {
   const { pairs } = run.dataset;
   return {
-    overall: panel(pairs ? "Winners" : "Scores", histogram(values, pairs ? { 0: "B", 5: "tie", 10: "A" } : undefined)),
+    overall: panel(pairs ? "Winners" : "Scores", histogram(values, pairs ? { 0: "B", 5: "tie", 10: "A" } : { 0: "0", 5: "0.5", 10: "1" }), legend("The judge passes", "The judge fails")),
     groups: [
       by_criterion.length > 0 && panel(pairs ? "A's scores by criterion" : "By criterion", histogramRows("Criterion", by_criterion)),
       by_model.length > 0 && panel("By model", histogramRows("Model", by_model)),
@@ -116,7 +116,7 @@ function lanesSection() {
     [el("strong", name), " ", el("span.muted", lane.adapter)],
     badge(lane.status === "ran" ? "informational" : "blocked", lane.status),
     ...["calls", "reused", "retries", "repairs", "input_tokens", "cached_tokens", "output_tokens"].map((key) => whole(lane[key])),
-    decimal(lane.cost, lane.cost > 0 && lane.cost < 0.1 ? 4 : 2),
+    money(lane.cost),
   ];
   const headings = ["Judge", "Status", "#Calls", "#Reused", "#Retries", "#Repairs", "#Tokens in", "#Cached", "#Tokens out", "#Cost"];
   return el("section.card", el(".title", el("h2", "Judges"), el("p.muted", data.usage)), table("Judges", headings, lanes.map(row)));
