@@ -103,8 +103,11 @@ json::Value rubric_document(const Rubric& rubric) {
   return json::Object{{"instructions", rubric.instructions}, {"criteria", std::move(criteria)}};
 }
 
-std::string labelling_page(const Sheet& sheet, Shape shape, const MetricConfig* metric) {
+std::string labelling_page(const Sheet& sheet, Shape shape, const Project& project,
+                           const MetricConfig* metric) {
   if (!metric) log::warn("the page shows no rubric, since there are several metrics. --metric chooses one.");
+  // Labels given under one metric's rubric must not count for another.
+  const std::string column = metric && project.metrics.size() > 1 ? "label_" + metric->name : "label";
   json::Array rows;
   sheet.each_row([&](json::Value row) { rows.push_back(std::move(row)); });
   return render_page(Page::labelling,
@@ -112,6 +115,7 @@ std::string labelling_page(const Sheet& sheet, Shape shape, const MetricConfig* 
                                   {"metric", metric ? json::Value(metric->name) : nullptr},
                                   {"rubric", rubric_document(metric ? metric->rubric : Rubric())},
                                   {"pairs", shape == Shape::pair},
+                                  {"label_column", column},
                                   {"rows", std::move(rows)}});
 }
 
@@ -178,7 +182,7 @@ Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
       sheet.each_row([&](const json::Value& row) { file.write(json::dump(row) + '\n'); });
       break;
     case SampleFormat::csv: write_csv(file, sheet); break;
-    case SampleFormat::html: file.write(labelling_page(sheet, dataset.facts().shape, metric)); break;
+    case SampleFormat::html: file.write(labelling_page(sheet, dataset.facts().shape, project, metric)); break;
   }
   file.commit();
 
