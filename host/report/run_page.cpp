@@ -37,7 +37,7 @@ void add_score(Value& document, const Score& score, double pass_score) {
   document.set("value_b", score.pair->value_b);
 }
 
-Value row_document(const ShownRow& shown, double pass_score) {
+Value row_document(const ShownRow& shown, double pass_score, bool compared) {
   const auto& [subject, metric, evidence] = shown.row;
   Array warnings;
   for (const Warning warning : evidence.warnings.list()) warnings.emplace_back(name_of(warning));
@@ -49,7 +49,7 @@ Value row_document(const ShownRow& shown, double pass_score) {
   if (!subject.model.empty()) document.set("model", subject.model);
   if (!subject.model_b.empty()) document.set("model_b", subject.model_b);
   if (subject.withheld) document.set("withheld", true);
-  if (shown.baseline_value) document.set("baseline", *shown.baseline_value);
+  if (compared && shown.baseline_value) document.set("baseline", *shown.baseline_value);
   if (const Unscored* unscored = evidence.unscored()) {
     document.set("reason", unscored->reason);
     document.set("replies", Array(unscored->replies.begin(), unscored->replies.end()));
@@ -59,14 +59,15 @@ Value row_document(const ShownRow& shown, double pass_score) {
   return document;
 }
 
-Value highlights_document(const Highlights& highlights) {
+// `compared` is false when there is no baseline, or one whose values cannot be set against these.
+Value highlights_document(const Highlights& highlights, bool compared) {
   Array reasons;
   for (const auto& [status, reason, count] : highlights.commonest_reasons(5)) {
     reasons.emplace_back(Object{{"status", name_of(status)}, {"reason", reason}, {"count", count}});
   }
   Array rows;
   for (const ShownRow* shown : highlights.all_kept())
-    rows.push_back(row_document(*shown, highlights.pass_score()));
+    rows.push_back(row_document(*shown, highlights.pass_score(), compared));
   Value document = Object{{"metric", highlights.metric()},
                           {"values", histogram_document("All cases", highlights.values())},
                           {"by_criterion", histograms(highlights.by_criterion())},
@@ -78,7 +79,7 @@ Value highlights_document(const Highlights& highlights) {
 }
 
 Value excerpt_document(const Excerpt& excerpt) {
-  return Object{{"position", excerpt.position},          {"input", excerpt.input},
+  return Object{{"position", excerpt.position},   {"input", excerpt.input},
                 {"output", excerpt.output},       {"output_b", excerpt.output_b},
                 {"reference", excerpt.reference}, {"context", excerpt.context}};
 }
@@ -87,7 +88,10 @@ Value excerpt_document(const Excerpt& excerpt) {
 
 Value run_page_document(const RunView& view, std::span<const Excerpt> excerpts) {
   Array highlights;
-  for (const Highlights& metric : view.highlights) highlights.push_back(highlights_document(metric));
+  for (const MetricVerdict* metric : view.metrics_by_urgency()) {
+    const Highlights* kept = view.highlights_of(*metric);
+    if (kept) highlights.push_back(highlights_document(*kept, metric->baseline.has_value()));
+  }
   const std::vector<std::size_t> wanted = positions_to_show(view.highlights);
   Array texts;
   for (const Excerpt& excerpt : excerpts) {

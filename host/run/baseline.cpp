@@ -19,15 +19,16 @@ BaselinePairing::BaselinePairing(const RunIndex& baseline, std::string_view metr
   evidence_.served_models.assign(served.begin(), served.end());
 }
 
-void BaselinePairing::add(const Row& row) {
-  if (!metric_) return;
+std::optional<double> BaselinePairing::add(const Row& row) {
+  if (!metric_) return std::nullopt;
   const std::optional<RunIndex::Entry> partner = baseline_->partner_of(row.subject);
   if (const std::optional<Observed> then = partner ? partner->observed(*metric_) : std::nullopt) {
     evidence_.differences.add(Observed::of(row.evidence), *then);
     paired_[partner->ordinal] = true;
-  } else if (evidence_.added_ids.size() < listed_ids) {
-    evidence_.added_ids.push_back(row.subject.id);
+    return then->value;
   }
+  if (evidence_.added_ids.size() < listed_ids) evidence_.added_ids.push_back(row.subject.id);
+  return std::nullopt;
 }
 
 BaselineEvidence BaselinePairing::finish() {

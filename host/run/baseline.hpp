@@ -19,7 +19,7 @@ class BaselinePairing {
  public:
   BaselinePairing(const RunIndex& baseline, std::string_view metric);
 
-  void add(const Row& row);
+  std::optional<double> add(const Row& row);  // gives its partner's value
   BaselineEvidence finish();
 
  private:

@@ -53,13 +53,14 @@ class MetricGathering {
     evidence_.audit.emplace();
   }
 
-  void add(const Row& row) {
+  // Gives the case's value in the baseline, if it has one.
+  std::optional<double> add(const Row& row) {
     evidence_.tally.add(row.subject, row.evidence);
-    if (pairing_) pairing_->add(row);
     if (const std::optional<double> label = audit_ ? audit_->label(row.subject.id, name()) : std::nullopt) {
       const double pass_score = evidence_.facts->pass_score;
       evidence_.audit->add(passes(*label, pass_score), row.evidence, pass_score);
     }
+    return pairing_ ? pairing_->add(row) : std::nullopt;
   }
 
   MetricEvidence finish(std::size_t cases) {
@@ -93,11 +94,11 @@ class Decision::Gathering {
     if (decision.audit_) draw_check_.emplace(*decision.audit_, run.dataset);
   }
 
-  void add(const Row& row) {
+  std::optional<double> add(const Row& row) {
     if (draw_check_ && std::exchange(last_position_, row.subject.position) != row.subject.position) {
       draw_check_->add(row.subject);
     }
-    find(row.metric)->add(row);
+    return find(row.metric)->add(row);
   }
 
   RunEvidence finish() {
@@ -192,9 +193,8 @@ Verdict Decision::conclude(const RunFacts& run, const EvidenceSource& source, bo
   Gathering gathering(*this, today);
   RunReport report(folder_.path(), today);
   source.each_row([&](const Row& row) {
-    gathering.add(row);
     folder_.add(row);
-    report.add(row);
+    report.add(row, gathering.add(row));
   });
   Verdict verdict = decide(gathering.finish());
 
