@@ -1,0 +1,242 @@
+#include <cmath>
+#include <functional>
+
+#include "catch.hpp"
+#include "trials.hpp"
+
+using namespace trials;
+
+namespace {
+
+using enum Outcome;
+using enum Reason;
+using State = Calibration;
+
+struct Example {
+  const char* name;
+  std::function<void(Trial&)> arrange;
+  Outcome outcome;
+  std::vector<Reason> reasons;
+  State state = State::calibrated;
+};
+
+void check_all(const Trial& start, const std::vector<Example>& examples) {
+  for (const Example& example : examples) {
+    CAPTURE(example.name);
+    Trial trial = start;
+    example.arrange(trial);
+    const MetricVerdict verdict = trial.verdict();
+    CHECK(name_of(verdict.outcome) == name_of(example.outcome));
+    CHECK(name_of(verdict.calibration) == name_of(example.state));
+    CHECK(verdict.reasons == example.reasons);
+  }
+}
+
+Trial judged(std::size_t passed, std::size_t cases = 500) {
+  Trial trial;
+  trial.judge(passed, cases);
+  return trial;
+}
+
+void edit_rubric(Trial& t) {
+  t.metric.facts->fingerprint = {"f2", {{"rubric", "r2"}, {"setting model", "m1"}}};
+}
+
+void name_models(Trial& t, const CaseFacts& subject) {
+  t.record.study.candidate_models = {"writer-1"};
+  t.add(1, scored(1), subject);
+}
+
+}  // namespace
+
+TEST_CASE("only a checked record makes a gate") {
+  static_assert(!std::is_constructible_v<Gate, Confusion, Terms, std::vector<std::string>>);
+  // clang-format off
+  check_all(judged(450), {
+    {"approved", [](Trial&) {}, pass, {}},
+    {"approved and required", [](Trial& t) { t.metric.required = true; }, pass, {}},
+    {"no record", [](Trial& t) { t.recorded = false; }, informational, {}, State::uncalibrated},
+    {"no record, required", [](Trial& t) { t.recorded = false; t.metric.required = true; }, blocked, {no_gate}, State::uncalibrated},
+    {"studied", [](Trial& t) { t.record.approval.reset(); }, informational, {}, State::calibrating},
+    {"studied, then changed", [](Trial& t) { t.record.approval.reset(); edit_rubric(t); }, informational, {}, State::calibrating},
+    {"no terms", [](Trial& t) { t.terms() = {}; }, informational, {}},
+    {"no terms, required", [](Trial& t) { t.terms() = {}; t.metric.required = true; }, blocked, {no_gate}},
+    {"no terms, changed", [](Trial& t) { t.terms() = {}; edit_rubric(t); }, informational, {}, State::stale},
+    {"rubric changed", edit_rubric, blocked, {stale}, State::stale},
+    {"pass_score changed", [](Trial& t) { t.metric.facts->pass_score = 0.4; }, blocked, {stale}, State::stale},
+    {"new study", [](Trial& t) { t.record.approval->of_this_study = false; }, blocked, {stale}, State::stale},
+    {"never admitted", [](Trial& t) { t.record.study = study_of({20, 0, 0, 20}); }, blocked, {stale}, State::stale},
+    {"a term out of range", [](Trial& t) { t.terms().threshold = 0; }, blocked, {stale}, State::stale},
+    {"same model served", [](Trial& t) { t.record.study.served_models = {"j1"}; t.add(1, served_by("j1")); }, pass, {}},
+    {"another served", [](Trial& t) { t.record.study.served_models = {"j1"}; t.add(1, served_by("j2")); }, blocked, {drifted}, State::drifted},
+    {"another served, no terms", [](Trial& t) { t.terms() = {}; t.add(1, served_by("j2")); }, informational, {}, State::drifted},
+    {"a fallback's model", [](Trial& t) { t.add(1, with(Warning::provider_fallback, served_by("j2"))); }, pass, {}},
+    {"retired", [](Trial& t) { t.record.retirement = usual_signature(); edit_rubric(t); }, informational, {}, State::retired},
+    {"retired, required", [](Trial& t) { t.record.retirement = usual_signature(); t.metric.required = true; }, blocked, {no_gate}, State::retired},
+    {"removed", [](Trial& t) { t.metric.configured = false; t.metric.facts.reset(); }, blocked, {metric_removed}},
+    {"removed since the run", [](Trial& t) { t.metric.configured = false; }, blocked, {metric_removed}},
+  });
+  // clang-format on
+}
+
+TEST_CASE("evidence that is not fit blocks a gate, whatever it says") {
+  const std::size_t passed = GENERATE(100U, 450U);
+  const Outcome on_its_merits = passed == 450 ? pass : fail;
+  const auto its_reasons = passed == 450 ? std::vector<Reason>{} : std::vector{below_threshold};
+  const Confusion audit = passed == 450 ? Confusion{45, 4, 0, 1} : Confusion{10, 0, 0, 40};
+  // clang-format off
+  check_all(judged(passed, 495), {
+    {"1% unscored", [](Trial& t) { t.add(5, unscored()); }, on_its_merits, its_reasons},
+    {"over 1% unscored", [](Trial& t) { t.add(3, unscored()); t.add(3, unscored(Failure::malformed)); }, blocked, {incomplete_evidence}},
+    {"allowed more", [](Trial& t) { t.add(6, unscored()); t.terms().max_unscored = 0.02; }, on_its_merits, its_reasons},
+    {"absent cases", [](Trial& t) { t.metric.tally.add_absent(6); }, blocked, {incomplete_evidence}},
+    {"no plugin", [](Trial& t) { t.metric.facts->fingerprint.reset(); }, blocked, {incomplete_evidence}},
+    {"not judged", [](Trial& t) { t.metric.facts.reset(); }, blocked, {incomplete_evidence}},
+    {"lane skipped", [](Trial& t) { t.metric.lane_skipped = true; }, blocked, {incomplete_evidence}},
+    {"a shard lacking", [](Trial& t) { t.run.whole = false; }, blocked, {incomplete_evidence}},
+    {"a row lacking", [](Trial& t) { ++t.run.cases; }, blocked, {incomplete_evidence}},
+    {"synthetic", [](Trial& t) { t.metric.facts->synthetic = true; }, blocked, {synthetic}},
+    {"a synthetic study", [](Trial& t) { t.record.study.synthetic = true; }, blocked, {synthetic}},
+    {"synthetic, allowed", [](Trial& t) { t.metric.facts->synthetic = t.run.allow_synthetic = true; }, on_its_merits, its_reasons},
+    {"a studied model", [](Trial& t) { name_models(t, {.model = "writer-1"}); }, on_its_merits, its_reasons},
+    {"a new model", [](Trial& t) { name_models(t, {.model = "writer-2"}); }, blocked, {audit_required}},
+    {"a new model for B", [](Trial& t) { name_models(t, {.model_b = "writer-2"}); }, blocked, {audit_required}},
+    {"the study named none", [](Trial& t) { t.add(1, scored(1), {.model = "writer-2"}); }, on_its_merits, its_reasons},
+    {"an allowed model", [](Trial& t) { name_models(t, {.model = "w2"}); t.terms().allowed_models = {"w2"}; }, on_its_merits, its_reasons},
+    {"a new model, audited", [&](Trial& t) { name_models(t, {.model = "w2"}); t.audit(audit); }, on_its_merits, its_reasons},
+    {"a short audit", [](Trial& t) { t.audit({49, 0, 0, 0}); }, blocked, {audit_required}},
+  });
+  // clang-format on
+}
+
+TEST_CASE("a threshold is met, missed or left open") {
+  const auto allow = [](Trial& t) { t.terms().allow_inconclusive = true; };
+  const auto doubtful = [](Warning warning, double value) {
+    return [=](Trial& t) { t.add(500, with(warning, scored(value))); };
+  };
+  // clang-format off
+  check_all({}, {
+    {"met", [](Trial& t) { t.judge(410, 500); }, pass, {}},
+    {"met, but not surely enough", [](Trial& t) { t.judge(410, 500); t.terms().confidence = 0.999; }, blocked, {inconclusive}},
+    {"open", [](Trial& t) { t.judge(375, 500); }, blocked, {inconclusive}},
+    {"missed", [](Trial& t) { t.judge(300, 500); }, fail, {below_threshold}},
+    {"on the pass_score", [](Trial& t) { t.add(500, scored(0.5 - 1e-12)); }, pass, {}},
+    {"under the pass_score", [](Trial& t) { t.add(500, scored(0.499)); }, fail, {below_threshold}},
+    {"open, allowed", [&](Trial& t) { t.judge(375, 500); allow(t); t.metric.required = true; }, informational, {inconclusive}},
+    {"missed, allowed", [&](Trial& t) { t.judge(300, 500); allow(t); }, fail, {below_threshold}},
+    {"harmless doubt, allowed", [&](Trial& t) { t.judge(375, 498); t.add(2, unscored()); allow(t); }, informational, {inconclusive}},
+    {"doubt that could fail, allowed", [&](Trial& t) { doubtful(Warning::input_truncated, 1)(t); allow(t); }, blocked, {inconclusive}},
+    {"clamped", doubtful(Warning::score_out_of_range, 1), blocked, {inconclusive}},
+    {"truncated", doubtful(Warning::input_truncated, 0), blocked, {inconclusive}},
+    {"by a fallback", doubtful(Warning::provider_fallback, 1), blocked, {inconclusive}},
+    {"a warning that is no doubt", doubtful(Warning::possible_prompt_injection, 1), pass, {}},
+    {"nothing scored, all allowed", [&](Trial& t) { t.add(50, unscored()); t.terms().max_unscored = 1; allow(t); }, blocked, {incomplete_evidence}},
+    {"an audit exposes the judge", [](Trial& t) { t.judge(480, 500); t.audit({48, 0, 48, 4}); }, fail, {below_threshold}},
+    {"an audit clears the release", [](Trial& t) { t.judge(300, 500); t.audit({60, 38, 0, 2}); }, pass, {}},
+    {"an audit leaves it open", [](Trial& t) { t.judge(400, 500); t.audit({76, 4, 4, 16}); }, blocked, {inconclusive}},
+  });
+  // clang-format on
+}
+
+TEST_CASE("a baseline is held, missed or not comparable") {
+  const auto steady = [](Trial& t, std::size_t pairs = 90) { t.pair(pairs, scored(1), scored(1)); };
+  const auto worse = [](Trial& t, std::size_t pairs) { t.pair(pairs, scored(0), scored(1)); };
+  const auto allow = [](Trial& t) { t.terms().allow_inconclusive = true; };
+  const auto incomparable = std::vector{baseline_not_comparable};
+  // clang-format off
+  check_all({.record = approved({.max_drop = 0.02})}, {
+    {"none given", [](Trial& t) { t.judge(90, 90); }, blocked, {baseline_missing}},
+    {"its own baseline, no drop allowed", [&](Trial& t) { steady(t); t.terms().max_drop = 0; }, pass, {}},
+    {"exactly the drop allowed", [](Trial& t) { t.pair(90, scored(0.88), scored(0.9)); }, pass, {}},
+    {"a little more", [](Trial& t) { t.pair(90, scored(0.879), scored(0.9)); }, fail, {regression}},
+    {"better", [](Trial& t) { t.pair(90, scored(1), scored(0)); }, pass, {}},
+    {"open", [&](Trial& t) { steady(t); worse(t, 2); }, blocked, {inconclusive}},
+    {"open, allowed", [&](Trial& t) { steady(t); worse(t, 2); allow(t); }, informational, {inconclusive}},
+    {"30 pairs", [&](Trial& t) { steady(t, 30); }, pass, {}},
+    {"29 pairs", [&](Trial& t) { steady(t, 29); }, blocked, {inconclusive}},
+    {"29 pairs, all worse, allowed", [&](Trial& t) { worse(t, 29); allow(t); }, blocked, {inconclusive}},
+    {"a loss cannot hide a failure", [&](Trial& t) { t.pair(99, scored(0.975), scored(1)); t.pair(1, unscored(), scored(1)); allow(t); }, blocked, {inconclusive}},
+    {"doubt in the baseline", [&](Trial& t) { steady(t); t.pair(5, scored(0), unscored()); }, blocked, {inconclusive}},
+    {"incomplete", [&](Trial& t) { worse(t, 90); t.run.whole = false; }, blocked, {incomplete_evidence}},
+    {"90% paired", [&](Trial& t) { steady(t); t.metric.baseline->cases = 100; }, pass, {}},
+    {"under 90% paired", [&](Trial& t) { steady(t); t.metric.baseline->cases = 101; }, blocked, incomparable},
+    {"it lacks the metric", [&](Trial& t) { steady(t); t.metric.baseline->facts.reset(); }, blocked, incomparable},
+    {"another fingerprint", [&](Trial& t) { steady(t); t.metric.baseline->facts->fingerprint->digest = "f2"; }, blocked, incomparable},
+    {"no fingerprint", [&](Trial& t) { steady(t); t.metric.baseline->facts->fingerprint.reset(); }, blocked, incomparable},
+    {"another served model", [&](Trial& t) { steady(t); t.metric.baseline->served_models = {"j2"}; }, blocked, incomparable},
+    {"it stopped early", [&](Trial& t) { steady(t); t.metric.baseline->facts->early_stop.emplace(); }, blocked, incomparable},
+    {"both terms hold", [&](Trial& t) { steady(t); t.terms().threshold = 0.8; }, pass, {}},
+    {"only the threshold holds", [&](Trial& t) { steady(t); worse(t, 10); t.terms().threshold = 0.5; }, fail, {regression}},
+    {"only the baseline holds", [&](Trial& t) { t.pair(90, scored(0), scored(0)); t.terms().threshold = 0.8; }, fail, {below_threshold}},
+    {"one fails, one is let through", [&](Trial& t) { t.pair(90, scored(0), scored(0)); worse(t, 2); t.terms().threshold = 0.8; allow(t); }, fail, {below_threshold, inconclusive}},
+  });
+  // clang-format on
+}
+
+TEST_CASE("stale says exactly what changed") {
+  Trial trial = judged(450);
+  trial.record.study.fingerprint.parts.push_back({"file old.py", "o"});
+  edit_rubric(trial);
+  trial.metric.facts->fingerprint->parts.push_back({"file new.py", "n"});
+  trial.metric.facts->pass_score = 0.7;
+  const Changes changes = trial.verdict().changes;
+  CHECK(changes.parts == std::vector<std::string>{"rubric", "file new.py", "file old.py"});
+  CHECK(changes.studied_pass_score == 0.5);
+}
+
+TEST_CASE("a run has the highest outcome of its metrics") {
+  const std::array trials{Trial{.recorded = false}, judged(450), judged(100), judged(375)};
+  for (std::size_t a = 1; a < trials.size(); ++a) {
+    for (std::size_t b = 0; b < trials.size(); ++b) {
+      const Verdict verdict = decide({.metrics = {trials[a].evidence(), trials[b].evidence()}});
+      CHECK(verdict.outcome == std::array{informational, pass, fail, blocked}[std::max(a, b)]);
+      CHECK(verdict.reasons.empty());
+    }
+  }
+}
+
+TEST_CASE("a run that scores nothing is blocked") {
+  Trial trial{.recorded = false};
+  trial.metric.facts->synthetic = true;
+  trial.add(3, unscored(Failure::missing));
+  CHECK(trial.decided().outcome == blocked);
+  CHECK(trial.decided().reasons == std::vector{no_evidence});
+  CHECK_FALSE(trial.decided().synthetic);
+  CHECK(decide({}).outcome == blocked);
+
+  trial.add(1, scored(0));
+  CHECK(trial.decided().outcome == informational);
+  CHECK(trial.decided().synthetic);
+}
+
+TEST_CASE("a record that outlived its metric is forgotten once it is retired") {
+  Trial trial{.metric = {.name = "accuracy", .configured = false}};
+  trial.record.retirement = usual_signature();
+  CHECK(trial.decided().metrics.empty());
+}
+
+TEST_CASE("what an inconclusive verdict asks for would settle it") {
+  const Remedy remedy = *judged(80, 100).verdict().threshold->remedy;
+  CHECK((remedy.leans_to_pass && !remedy.doubt_matters && !remedy.needs_both));
+  const std::size_t cases = *remedy.cases + 5 - *remedy.cases % 5;
+  CHECK(judged(cases * 4 / 5, cases).verdict().outcome == pass);
+  CHECK(judged(cases * 3 / 5, cases * 3 / 4).verdict().outcome == blocked);
+
+  const Remedy large_run = *judged(3850, 5000).verdict().threshold->remedy;
+  CHECK((large_run.labels && !large_run.cases));
+  CHECK_FALSE(judged(365, 500).verdict().threshold->remedy->leans_to_pass);
+}
+
+TEST_CASE("a term outside its range is named") {
+  const double nan = std::nan("");
+  for (const double bad : {0.0, -0.1, 1.01, nan})
+    CHECK_THAT(*Terms{.threshold = bad}.fault(), ContainsSubstring("--threshold"));
+  for (const double bad : {-0.1, 1.0, nan})
+    CHECK_THAT(*Terms{.max_drop = bad}.fault(), ContainsSubstring("--max-drop"));
+  for (const double bad : {0.05, 0.5, 1.0, nan})
+    CHECK_THAT(*Terms{.confidence = bad}.fault(), ContainsSubstring("--confidence"));
+  for (const double bad : {-0.1, 1.01, nan})
+    CHECK_THAT(*Terms{.max_unscored = bad}.fault(), ContainsSubstring("--max-unscored"));
+  CHECK_FALSE(Terms{.threshold = 1, .max_drop = 0, .confidence = 0.9999, .max_unscored = 0}.fault());
+  CHECK(Terms{.max_unscored = 0.29}.tolerates_unscored(29, 100));
+}
