@@ -19,7 +19,7 @@ std::optional<Record> load_record(const std::filesystem::path& folder, std::stri
 // Every record in the folder, by name, whether or not its metric is still configured. A file that is named
 // after one of the `configured` metrics must be its record; others, such as labels, may be anything.
 std::vector<Record> load_records(const std::filesystem::path& folder,
-                                 std::span<const std::string> configured = {});
+                                 std::span<const std::string> configured);
 
 // Gives the file's path.
 std::filesystem::path save_record(const std::filesystem::path& folder, const Record& record);

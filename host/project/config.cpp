@@ -218,6 +218,13 @@ const MetricConfig& Project::metric(std::string_view name) const {
   return find_named(metrics, name, "metric", {file.string()});
 }
 
+std::vector<std::string> Project::metric_names() const {
+  std::vector<std::string> names;
+  names.reserve(metrics.size());
+  for (const MetricConfig& one : metrics) names.push_back(one.name);
+  return names;
+}
+
 fs::path Project::data_file(const std::optional<fs::path>& chosen) const {
   if (chosen) return *chosen;
   if (dataset.path) return *dataset.path;

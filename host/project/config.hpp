@@ -88,6 +88,8 @@ struct Project {
   const JudgeConfig& judge(std::string_view name) const;
   const MetricConfig& metric(std::string_view name) const;
 
+  std::vector<std::string> metric_names() const;
+
   // `chosen` (from --data), or else dataset.path. Throws SetupError when there is neither.
   std::filesystem::path data_file(const std::optional<std::filesystem::path>& chosen) const;
 

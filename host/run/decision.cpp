@@ -141,7 +141,7 @@ class Decision::Gathering {
 Decision::Decision(const Project& project, const DecisionOptions& options)
     : project_(project),
       options_(options),
-      records_(load_records(project.calibration_folder())),
+      records_(load_records(project.calibration_folder(), project.metric_names())),
       baseline_(load_baseline()),
       audit_(load_audit()),
       folder_(folder_for(project, options)) {}

@@ -9,7 +9,7 @@ namespace assize {
 
 Preview::Preview(const Project& project, std::span<const MetricConfig> metrics, const CommonOptions& common)
     : dataset(project.data_file(common.data), project.dataset),
-      records(load_records(project.calibration_folder())),
+      records(load_records(project.calibration_folder(), project.metric_names())),
       panel(project, metrics, dataset.facts().shape, {}) {
   const fs::path file = store_file(project, common);
   if (!fs::exists(file)) return;
