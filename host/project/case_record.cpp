@@ -66,7 +66,7 @@ class Cells {
 std::string how_to_give(Column column, const Header& header) {
   const std::string name(name_of(column));
   if (header.index_of(column)) return "It is null here; write \"\" to have an empty text judged.";
-  const std::string present = shortened(join(header.names(), ", "), 200);
+  const std::string present = printable(shortened(join(header.names(), ", "), 200));
   if (const auto mapped = header.unmatched().find(name); mapped != header.unmatched().end()) {
     return fmt::format("`columns` maps it to `{}`, but the columns are: {}.", mapped->second, present);
   }
@@ -103,7 +103,7 @@ bool withholds_itself(const Cells& cells) {
   if (!policy) {
     cells.refuse(
         fmt::format("the data_policy \"{}\" cannot be read. Write permitted, redacted, forbidden or unknown.",
-                    shortened(typed, 40)));
+                    printable(shortened(typed, 40))));
   }
   return !may_be_sent(*policy);
 }

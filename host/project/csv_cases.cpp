@@ -75,6 +75,22 @@ class Widths {
   std::optional<std::pair<Place, std::size_t>> first_;
 };
 
+constexpr std::array text_columns{Column::input,  Column::context,  Column::reference,
+                                  Column::output, Column::output_a, Column::output_b};
+
+// A total or a footnote under the table would otherwise be judged as an empty output.
+void refuse_footer(const Header& header, CsvRows& rows) {
+  if (!header.index_of(Column::input) || header.index_of(Column::sample)) return;
+  const auto has_text = [&](Column column) {
+    const std::optional<std::size_t> index = header.index_of(column);
+    return index && is_filled(rows.cells()[*index]);
+  };
+  if (std::ranges::any_of(text_columns, has_text)) return;
+  throw SetupError(
+      rows.place(),
+      "this row has neither an input nor an output. Remove it if it is a total or a note, or fill it in.");
+}
+
 // Undoes what append_csv_row does to keep a spreadsheet from seeing a formula.
 void drop_formula_guard(std::string& cell) {
   constexpr std::string_view guarded = "=+-@'\t\n";
@@ -86,8 +102,7 @@ void drop_formula_guard(std::string& cell) {
 // output stays as it was written. `assize sample` writes all structure, in any column, as compact JSON.
 void restore_structure(const Header& header, std::vector<json::Value>& cells) {
   const bool drawn = header.index_of(Column::sample).has_value();
-  for (const Column column : {Column::input, Column::context, Column::reference, Column::output,
-                              Column::output_a, Column::output_b}) {
+  for (const Column column : text_columns) {
     const std::optional<std::size_t> index = header.index_of(column);
     if (!index || !cells[*index].if_string() ||
         !(drawn || column == Column::input || column == Column::context))
@@ -118,6 +133,7 @@ void read_csv_cases(TextStream& text, char usual_delimiter, const ColumnMap& map
   while (next_filled_row(rows)) {
     if (repeats_header(rows.cells(), header.names())) continue;
     widths.check(rows);
+    refuse_footer(header, rows);
     cells.clear();
     for (std::string& cell : rows.cells()) {
       if (header.index_of(Column::sample)) drop_formula_guard(cell);

@@ -111,7 +111,7 @@ class Dataset::Loader {
     if (repeat == dataset_.size()) return;
     throw SetupError(dataset_.place(repeat),
                      fmt::format("the id \"{}\" is already used on line {}. Give each case its own id.",
-                                 shortened(id_at(repeat), 80), dataset_.place(original).line));
+                                 printable(shortened(id_at(repeat), 80)), dataset_.place(original).line));
   }
 
   Dataset& dataset_;

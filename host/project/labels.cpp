@@ -42,7 +42,7 @@ std::optional<double> read_label(std::string_view typed, Shape shape, const Plac
   if (const std::optional<double> value = pair ? preference(folded_name(word)) : grade(word)) return value;
   throw SetupError(
       place,
-      fmt::format("the label \"{}\" cannot be read. Write {}.", shortened(trim_cell(typed), 40),
+      fmt::format("the label \"{}\" cannot be read. Write {}.", printable(shortened(trim_cell(typed), 40)),
                   pair ? "a, b or tie" : "pass or fail, yes or no, true or false, or a number from 0 to 1"));
 }
 

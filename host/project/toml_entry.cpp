@@ -12,6 +12,8 @@ namespace {
 
 // toml++ quotes what it saw, which may be a key pasted without its quotes.
 std::string without_quotations(std::string_view description) {
+  constexpr std::string_view preamble = "Error while parsing ";
+  if (description.starts_with(preamble)) description.remove_prefix(preamble.size());
   std::string cause(description.substr(0, description.find(", saw")));
   const std::size_t first = cause.find('\'');
   if (first != std::string::npos && !cause.substr(0, first).ends_with("expected ")) {
@@ -31,6 +33,8 @@ std::string without_quotations(std::string_view description) {
   std::string_view cure = "Write key = value, with text in straight quotes and a dot in decimals.";
   if (holds(error.description(), "redefine")) {
     cure = "Give each key and each table once.";
+  } else if (holds(line, "\u00A0")) {
+    cure = "The line holds a no-break space, as pasted text often does: type its spaces again.";
   } else if (holds(line, "\\")) {
     cure = "A backslash between double quotes starts an escape: write a path with /, or use single quotes.";
   }

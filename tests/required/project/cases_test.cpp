@@ -53,8 +53,10 @@ class RandomCases {
     for (std::size_t left = 1 + below(70); left > 0; --left) {
       const json::Value context =
           below(2) == 0 ? json::Value("") : json::Array{text(), json::Object{{"k", text()}}};
-      rows_.emplace_back(json::Object{
-          {"id", "00" + std::to_string(left)}, {"input", text()}, {"output", text()}, {"context", context}});
+      rows_.emplace_back(json::Object{{"id", "00" + std::to_string(left)},
+                                      {"input", text() + "?" + text()},
+                                      {"output", text()},
+                                      {"context", context}});
     }
   }
 
@@ -147,7 +149,7 @@ TEST_CASE("files are read as people save them") {
       {"c.csv", "id\tinput\toutput\na\tq\tr\n"},
       {"c.csv", "note,output\nx,\"see\nquestion,answer\n\"\n", "1|-|see\nquestion,answer\n"},
       {"c.tsv", "id\tinput\toutput\na\ta 5\" screen\t r, \"s\" \n", "a|a 5\" screen| r, \"s\" "},
-      {"c.csv", "id,input,output,reference\n007,,,\n,q,r,\n", "007|-|; 2|q|r"},
+      {"c.csv", "id,input,output,reference\n007,q,,\n,,r,\n", "007|q|; 2|-|r"},
       {"c.csv", "input,output\n\"[{\"\"a\"\": 1}]\",[1]\n[x],'=1\n", "1|*[{\"a\":1}]|[1]; 2|[x]|'=1"},
       {"c.csv", "id,input,output,sample\n'-1,'=q,[1],s\n''b,'tis,\"[1, 2]\",s\n",
        "-1|=q|*[1]; 'b|'tis|[1, 2]"},
@@ -196,6 +198,8 @@ TEST_CASE("what is ambiguous is refused with its file, line and cause") {
       {"c.jsonl:2", fine + "{\"output\": \"caf\xE9\"}", "not UTF-8"},
       {"c.csv:1", "prompt,question,output\nq,q,r\n", "`prompt` and `question` both mean `input`"},
       {"c.csv:1", "Output,output\nr,r\n", "both mean `output`"},
+      {"c.csv:3", "id,input,output,label\na,q,r,1\nTotal,,,1\n", "neither an input nor an output"},
+      {"c.csv:2", "output,data_policy\nr,no\0\n"s, "cannot be read. Write permitted"},
       {"c.csv:2", "id,reply\na,r\n", "The columns are: id, reply"},
       {"c.csv:2", "id,output_a\na,r\n", "no `output_b`"},
       {"c.csv:2", "answer,output_a,output_b\nr,r,r\n", "single output (`answer`) and a pair"},

@@ -143,6 +143,7 @@ TEST_CASE("a fault in the configuration names its line and cure") {
       {"[dataset]\npath = \"data\\cases.csv\"", 6, "path with /"},
       {"[dataset]\npath = \"data\\new.csv\"", 6, "backslash"},
       {"[dataset]\npath = 'data\\cases.csv'", 6, "backslash"},
+      {"model\u00A0= 'm'", 5, "no-break space"},
       {"# caf\xE9", 5, "not UTF-8"},
   };
   for (const Fault& fault : faults) {
