@@ -35,7 +35,10 @@ std::vector<Answer> Probe::receive(Seconds until) {
     pollfd wanted{worker_.descriptor(), static_cast<short>(POLLIN | (worker_.has_unsent() ? POLLOUT : 0)), 0};
     if (::poll(&wanted, 1, static_cast<int>(std::ceil(left * 1000))) <= 0 && left == 0) break;
     if (!worker_.receive(answers) && answers.empty()) {
-      throw PluginError(fmt::format("it crashed during a call: its worker {}", worker_.end(0ms).how));
+      const Worker::Ending ending = worker_.end(0ms);
+      // On a busy machine the hang-up can overtake the call, which the worker then never starts.
+      if (hung_up_ && ending.clean) return {Answer{.outcome = ASSIZE_TIMED_OUT}};
+      throw PluginError("it crashed during a call: its worker " + ending.how);
     }
   }
   return answers;
@@ -70,6 +73,7 @@ std::optional<Seconds> Probe::cancel(const Request& request) {
   if (!receive(now() + time_to_start).empty()) return std::nullopt;
 
   worker_.hang_up();
+  hung_up_ = true;
   const Seconds cancelled_at = now();
   if (receive(cancelled_at + cancel_grace).empty()) {
     worker_.end(0ms);

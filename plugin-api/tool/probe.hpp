@@ -30,6 +30,7 @@ class Probe {
   Worker& worker_;
   std::size_t concurrency_;
   std::uint64_t sent_ = 0;
+  bool hung_up_ = false;
 };
 
 }  // namespace assize::tool
