@@ -145,6 +145,7 @@ class Suite {
   Finding threads() {
     if (concurrency_ == 1) return Finding::skipped("it gets one call at a time");
     std::vector<std::string> marks;
+    marks.reserve(marked_.size());
     for (const Specimen& specimen : marked_) marks.push_back(specimen.id);
     return look_for_mix_ups(marks, [this](std::span<const std::size_t> chosen) {
       Replies replies;

@@ -1,10 +1,10 @@
 // assize-plugin: what `assize plugin` hands over, so that the host needs no archive library.
 #include <CLI/CLI.hpp>
-#include <csignal>
 #include <functional>
 
 #include "lanes/worker.hpp"
 #include "support/error.hpp"
+#include "support/interrupt.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 #include "tool/commands.hpp"
@@ -78,7 +78,7 @@ class CommandLine {
     CLI::App& made = *app_.add_subcommand(name, job);
     made.footer("Example:\n  assize plugin " + example);
     made.add_flag("--json", json_, "Print one JSON document");
-    made.add_flag("-v,--verbose", verbose_, "Show what the plugin prints");
+    made.add_flag("--verbose", verbose_, "Show what the plugin prints");
     made.callback([this, action] { chosen_ = action; });
     return made;
   }
@@ -98,7 +98,7 @@ class CommandLine {
 
 int main(int argc, char** argv) try {
   if (const std::optional<int> status = assize::serve_if_worker(argc, argv)) return *status;
-  std::signal(SIGPIPE, SIG_IGN);
+  assize::handle_signals();
   return assize::tool::CommandLine().run(argc, argv);
 } catch (const assize::Refusal& refusal) {
   assize::log::error(refusal.what());

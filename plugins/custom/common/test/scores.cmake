@@ -1,14 +1,14 @@
-# Judges cases.jsonl, and compares each case's value with its `want` column.
-file(REMOVE_RECURSE run)
-execute_process(COMMAND ${ASSIZE} run --refresh --out run COMMAND_ERROR_IS_FATAL ANY)
+# Judges the file DATA into the folder RUN, and compares each case's value with its `want` column.
+file(REMOVE_RECURSE ${RUN})
+execute_process(COMMAND ${ASSIZE} run --refresh --data ${DATA} --out ${RUN} COMMAND_ERROR_IS_FATAL ANY)
 
 function(read_as_array file result)
   file(READ ${file} lines)
   string(REGEX REPLACE "}[ \r\n]*\n{" "},{" items "${lines}")
   set(${result} "[${items}]" PARENT_SCOPE)
 endfunction()
-read_as_array(cases.jsonl cases)
-read_as_array(run/evidence.jsonl evidence)
+read_as_array(${DATA} cases)
+read_as_array(${RUN}/evidence.jsonl evidence)
 
 string(JSON count LENGTH "${cases}")
 math(EXPR last "${count} - 1")
