@@ -9,6 +9,8 @@ add_subdirectory(host)
 add_subdirectory(plugin-api/tool)
 add_subdirectory(plugins)
 
+include(cmake/Install.cmake)
+
 # Tests are built by the target `tests`, so that a plain build needs none of their packages.
 enable_testing()
 add_subdirectory(tests EXCLUDE_FROM_ALL)

@@ -1,0 +1,4 @@
+# CPack runs this on the staged files. Debian compresses manuals, and its zsh looks in a folder of its own.
+set(share ${CPACK_TEMPORARY_DIRECTORY}/runtime/usr/share)
+execute_process(COMMAND gzip -9n ${share}/man/man1/assize.1 COMMAND_ERROR_IS_FATAL ANY)
+file(RENAME ${share}/zsh/site-functions ${share}/zsh/vendor-completions)
