@@ -7,8 +7,8 @@ target_link_libraries(assize-json PUBLIC Assize::plugin PRIVATE simdjson::simdjs
 find_package(CURL 7.87 QUIET)
 if(CURL_FOUND)
   find_package(OpenSSL 3 REQUIRED)
-  add_library(assize-http STATIC http/client.cpp http/complaint.cpp http/connection.cpp http/cut_prompt.cpp
-    http/endpoint.cpp http/settings.cpp http/trust.cpp)
+  add_library(assize-http STATIC http/client.cpp http/complaint.cpp http/connection.cpp
+    http/endpoint.cpp http/prompt_guard.cpp http/settings.cpp http/trust.cpp)
   add_library(Assize::http ALIAS assize-http)
   target_link_libraries(assize-http PUBLIC Assize::json PRIVATE CURL::libcurl OpenSSL::SSL)
 endif()

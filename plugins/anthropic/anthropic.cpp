@@ -37,21 +37,21 @@ class Anthropic {
 
   Answer judge(const plugin::Call& call) {
     const Lessons known = requests_.lessons();
-    http::Result result = client_.post(requests_.write(call, known), call);
+    http::Result result = client_.post(requests_.write(call, known, guard_), call);
     if (auto* failure = std::get_if<Answer>(&result)) return std::move(*failure);
 
     auto read = read_message(std::get<http::Response>(result));
     if (const auto* complaint = std::get_if<http::Complaint>(&read)) return requests_.heed(*complaint, known);
 
-    auto& answer = std::get<Answer>(read);
-    if (answer.outcome == ASSIZE_REPLIED && http::was_cut(call.messages(), answer.input_tokens))
-      http::disown(answer);
+    auto& [answer, from_ollama] = std::get<Message>(read);
+    guard_.check(answer, from_ollama, client_, call);
     return std::move(answer);
   }
 
  private:
   Requests requests_;
   http::Client client_;
+  http::PromptGuard guard_;
 };
 
 }  // namespace

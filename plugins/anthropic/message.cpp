@@ -24,9 +24,15 @@ Answer read_content(const json::Value& message) {
   return Answer::replied(std::move(text));
 }
 
+// Ollama speaks this API too. Its ids have 24 hexadecimal digits, and Anthropic's have capitals.
+bool is_ollamas(std::string_view id) {
+  return id.size() == 28 && id.starts_with("msg_") &&
+         id.find_first_not_of("0123456789abcdef", 4) == std::string_view::npos;
+}
+
 }  // namespace
 
-std::variant<Answer, http::Complaint> read_message(const http::Response& response) {
+std::variant<Message, http::Complaint> read_message(const http::Response& response) {
   auto read = http::read_body(response);
   if (auto* complaint = std::get_if<http::Complaint>(&read)) return std::move(*complaint);
   const json::Value& message = std::get<json::Value>(read);
@@ -38,7 +44,7 @@ std::variant<Answer, http::Complaint> read_message(const http::Response& respons
   answer.input_tokens =
       count_of(usage["input_tokens"]) + count_of(usage["cache_creation_input_tokens"]) + answer.cached_tokens;
   answer.output_tokens = count_of(usage["output_tokens"]);
-  return answer;
+  return Message{std::move(answer), is_ollamas(text_of(message["id"]))};
 }
 
 }  // namespace assize::anthropic

@@ -6,6 +6,11 @@
 
 namespace assize::anthropic {
 
-std::variant<plugin::Answer, http::Complaint> read_message(const http::Response& response);
+struct Message {
+  plugin::Answer answer;
+  bool from_ollama = false;
+};
+
+std::variant<Message, http::Complaint> read_message(const http::Response& response);
 
 }  // namespace assize::anthropic

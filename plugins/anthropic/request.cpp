@@ -11,24 +11,6 @@ void append_member(std::string& out, const json::Member& member) {
   json::append(out += ':', member.value);
 }
 
-void append_messages(std::string& body, const plugin::Call& call) {
-  // The rubric is the same for every case, so the cache's mark goes straight after it.
-  const auto [first, count] = call.messages();
-  body += R"(,"system":[{"type":"text","text":)";
-  json::append_quoted(body, plugin::view(first->content));
-  body += R"(,"cache_control":{"type":"ephemeral"}}],"messages":[)";
-  for (std::size_t turn = 1; turn < count; ++turn) {
-    if (turn > 1) body += ',';
-    body += first[turn].role == ASSIZE_ROLE_USER ? R"({"role":"user","content":)"
-                                                 : R"({"role":"assistant","content":)";
-    const std::string_view text = plugin::view(first[turn].content);
-    const bool blank = text.find_first_not_of(" \t\r\n") == std::string_view::npos;
-    json::append_quoted(body, blank ? "(nothing)" : text);  // the API refuses a blank message
-    body += '}';
-  }
-  body += ']';
-}
-
 }  // namespace
 
 Requests::Requests(const plugin::Settings& settings)
@@ -54,7 +36,7 @@ Requests::Requests(const plugin::Settings& settings)
   if (fixed_.find("temperature")) lessons_ |= no_temperature;
 }
 
-std::string Requests::write(const plugin::Call& call, Lessons known) const {
+std::string Requests::write(const plugin::Call& call, Lessons known, const http::PromptGuard& guard) const {
   std::string body = opening_;
   if (!(known & no_temperature)) body += R"(,"temperature":0)";
   // Thinking counts towards the cap, and some models always think.
@@ -66,8 +48,12 @@ std::string Requests::write(const plugin::Call& call, Lessons known) const {
     config.append(call.reply_schema()).append("}");
   }
   if (!config.empty()) body.append(R"(,"output_config":{)").append(config).append("}");
-  append_messages(body, call);
-  body += '}';
+  // The rubric is the same for every case, so the cache's mark goes straight after it.
+  body += R"(,"system":[{"type":"text","text":)";
+  json::append_quoted(body, plugin::view(call.messages().first->content));
+  body += R"(,"cache_control":{"type":"ephemeral"}}],"messages":[)";
+  guard.append_turns(body, call);
+  body += "]}";
   return body;
 }
 

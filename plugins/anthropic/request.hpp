@@ -18,7 +18,7 @@ class Requests {
 
   Lessons lessons() const { return lessons_; }
 
-  std::string write(const plugin::Call& call, Lessons known) const;
+  std::string write(const plugin::Call& call, Lessons known, const http::PromptGuard& guard) const;
 
   // The answer to a call that was written with `known` and drew a complaint.
   plugin::Answer heed(const http::Complaint& complaint, Lessons known);

@@ -8,32 +8,6 @@ using plugin::Answer;
 // Providers count the cap against rate limits and context windows, so only a model that reasons gets more.
 std::string default_cap(Lessons known) { return known & ample_cap ? "16384" : "4096"; }
 
-void append_message(std::string& body, std::string_view role, std::string_view content) {
-  body.append(body.back() == '[' ? "" : ",").append(R"({"role":")").append(role).append(R"(","content":)");
-  json::append_quoted(body, content);
-  body += '}';
-}
-
-void append_messages(std::string& body, const plugin::Call& call, Lessons known) {
-  body += R"(,"messages":[)";
-  std::string turns;
-  for (const auto& [role, content] : call.messages()) {
-    // Some servers refuse a message without content.
-    const std::string_view text = content.size > 0 ? plugin::view(content) : "(nothing)";
-    if (role == ASSIZE_ROLE_SYSTEM) {
-      append_message(body, "system", text);
-    } else if (!(known & one_turn)) {
-      append_message(body, role == ASSIZE_ROLE_USER ? "user" : "assistant", text);
-    } else if (role == ASSIZE_ROLE_USER) {
-      turns += text;
-    } else {
-      turns.append("\n\nYou replied:\n").append(text).append("\n\n");
-    }
-  }
-  if (!turns.empty()) append_message(body, "user", turns);
-  body += ']';
-}
-
 }  // namespace
 
 Dialect::Dialect(const plugin::Settings& settings)
@@ -63,7 +37,7 @@ Dialect::Dialect(const plugin::Settings& settings)
   }
 }
 
-std::string Dialect::request(const plugin::Call& call, Lessons known) const {
+std::string Dialect::request(const plugin::Call& call, Lessons known, const http::PromptGuard& guard) const {
   std::size_t size = opening_.size() + call.reply_schema().size() + 256;
   for (const assize_message& message : call.messages()) size += message.content.size * 9 / 8 + 40;
   std::string body;
@@ -72,8 +46,10 @@ std::string Dialect::request(const plugin::Call& call, Lessons known) const {
   if (!(known & no_temperature)) body += R"(,"temperature":0)";
   append_cap(body, known);
   append_format(body, call, known);
-  append_messages(body, call, known);
-  body += '}';
+  body += R"(,"messages":[{"role":"system","content":)";
+  json::append_quoted(body, plugin::view(call.messages().first->content));
+  guard.append_turns(body += "},", call);
+  body += "]}";
   return body;
 }
 

@@ -17,7 +17,6 @@ enum Lesson : unsigned {
   no_cap = 1 << 3,
   no_schema = 1 << 4,  // json_object instead
   no_format = 1 << 5,
-  one_turn = 1 << 6,  // a repair's turns go in one message
 };
 using Lessons = unsigned;
 
@@ -27,9 +26,8 @@ class Dialect {
   explicit Dialect(const plugin::Settings& settings);
 
   Lessons lessons() const { return lessons_; }
-  void learn(Lessons more) { lessons_ |= more; }
 
-  std::string request(const plugin::Call& call, Lessons known) const;
+  std::string request(const plugin::Call& call, Lessons known, const http::PromptGuard& guard) const;
 
   // The answer to a call that was written with `known` and drew a complaint.
   plugin::Answer heed(const http::Complaint& complaint, Lessons known);
@@ -38,6 +36,7 @@ class Dialect {
   bool raise_cap(Lessons known);
 
  private:
+  void learn(Lessons more) { lessons_ |= more; }
   void append_cap(std::string& body, Lessons known) const;
   void append_format(std::string& body, const plugin::Call& call, Lessons known) const;
   std::optional<plugin::Answer> heed_cap(const http::Complaint& complaint, Lessons known);

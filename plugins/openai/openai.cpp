@@ -4,7 +4,6 @@
 
 #include "completion.hpp"
 #include "dialect.hpp"
-#include "ollama.hpp"
 
 namespace assize::openai {
 namespace {
@@ -46,19 +45,15 @@ class OpenAi {
 
   Answer judge(const plugin::Call& call) {
     const Lessons known = dialect_.lessons();
-    http::Result result = client_.post(dialect_.request(call, known), call);
+    http::Result result = client_.post(dialect_.request(call, known, guard_), call);
     if (auto* failure = std::get_if<Answer>(&result)) return std::move(*failure);
 
     auto read = read_completion(std::get<http::Response>(result));
     if (const auto* complaint = std::get_if<http::Complaint>(&read)) return dialect_.heed(*complaint, known);
 
     auto& [answer, reasoned, from_ollama] = std::get<Completion>(read);
-    // Ollama makes room by dropping earlier messages whole, and in a repair one of those is the case.
-    if (from_ollama) dialect_.learn(one_turn);
-    if (answer.outcome == ASSIZE_REPLIED && (http::was_cut(call.messages(), answer.input_tokens) ||
-                                             (from_ollama && window_.overflowed(answer, client_, call)))) {
-      http::disown(answer);
-    } else if (answer.outcome == ASSIZE_CUT_OFF && reasoned && dialect_.raise_cap(known)) {
+    guard_.check(answer, from_ollama, client_, call);
+    if (answer.outcome == ASSIZE_CUT_OFF && reasoned && dialect_.raise_cap(known)) {
       answer.outcome = ASSIZE_FAILED;
       answer.hint = ASSIZE_ADAPTED;
       answer.text = "the model's reasoning used up the token cap";
@@ -70,7 +65,7 @@ class OpenAi {
   http::Endpoint endpoint_;
   Dialect dialect_;
   http::Client client_;
-  OllamaWindow window_;
+  http::PromptGuard guard_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <assize/json.hpp>
 #include <assize/plugin.hpp>
+#include <atomic>
 #include <cstdint>
 #include <ctime>
 #include <initializer_list>
@@ -91,8 +92,8 @@ class Client {
 
   Result post(std::string_view json_body, const plugin::Call& call);
 
-  // `reference` is relative to the endpoint, as a link would be, and must be a bare path.
-  Result get(const char* reference, const plugin::Call& call);
+  // `path` takes the place of the endpoint's.
+  Result get(const std::string& path, const plugin::Call& call);
 
  private:
   struct State;
@@ -146,10 +147,25 @@ std::string text_of_content(const json::Value& content);
 // Whether a count of prompt tokens shows that the server read only part of the messages.
 bool was_cut(plugin::Call::Messages sent, std::uint64_t tokens_read);
 
-// Whether it is the count to which Ollama cuts a prompt that overflows this window.
-bool is_cut_to(std::uint64_t window, std::uint64_t tokens_read);
+// Whether Ollama's counts show that a call outgrew its window. An unknown window, 0, may be any power of two.
+bool outgrew(std::uint64_t window, std::uint64_t tokens_read, std::uint64_t tokens_written);
 
-// Turns a reply to a prompt that was cut into a failure, and keeps its usage.
-void disown(plugin::Answer& answer);
+// Some servers drop part of a prompt to fit their context window, and answer as usual. This keeps such an
+// answer from becoming a score. Any thread may use it.
+class PromptGuard {
+ public:
+  // Appends the user's and the assistant's messages as {"role", "content"} objects, with commas between.
+  void append_turns(std::string& body, const plugin::Call& call) const;
+
+  // Turns a reply to a prompt that was cut into a failure. It asks Ollama, once, how wide its window is.
+  void check(plugin::Answer& answer, bool from_ollama, Client& client, const plugin::Call& call);
+
+ private:
+  std::uint64_t ollama_window(std::string_view model, Client& client, const plugin::Call& call);
+
+  std::atomic<bool> is_ollama_{false};
+  std::atomic<bool> has_asked_{false};
+  std::atomic<std::uint64_t> window_{0};
+};
 
 }  // namespace assize::http

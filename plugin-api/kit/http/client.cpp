@@ -47,13 +47,10 @@ Result Client::post(std::string_view json_body, const plugin::Call& call) {
   return result;
 }
 
-Result Client::get(const char* reference, const plugin::Call& call) {
-  // Only the path is taken over, so the key cannot go to another host.
-  Url linked, url;
-  linked.set(CURLUPART_URL, state_->url);
-  linked.set(CURLUPART_URL, reference);
+Result Client::get(const std::string& path, const plugin::Call& call) {
+  Url url;
   url.set(CURLUPART_URL, state_->url);
-  url.set(CURLUPART_PATH, linked.get(CURLUPART_PATH));
+  url.set(CURLUPART_PATH, path);
   return Connection(url.get(CURLUPART_URL), state_->headers.get(), state_->trust.get()).perform(call);
 }
 

@@ -1,0 +1,127 @@
+#include <assize/http.hpp>
+#include <span>
+
+namespace assize::http {
+namespace {
+
+// No server's usual window is smaller, so a shorter prompt was not cut, whatever a stand-in reports.
+constexpr std::uint64_t smallest_window = 2048;
+
+bool is_letter(unsigned char c) {
+  return c >= 0x80 || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
+}
+
+// Tokenisers split at spaces and punctuation first, so a word is at least one token. Words of under three
+// letters are not counted, which leaves a margin. In an unbroken run, as in Chinese, sixteen bytes make a
+// further token, unless they only repeat a short pattern.
+std::uint64_t fewest_tokens(std::string_view text) {
+  std::uint64_t tokens = 0;
+  std::size_t run = 0;
+  std::size_t fresh = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (!is_letter(text[at])) {
+      run = fresh = 0;
+    } else if (++run == 3) {
+      ++tokens;
+    } else if (run > 12 && text[at] != text[at - 12] && ++fresh % 16 == 0) {
+      ++tokens;
+    }
+  }
+  return tokens;
+}
+
+// Older releases of Ollama fill the window, or all but a token. Newer ones keep four tokens and half the
+// rest.
+bool is_cut_to(std::uint64_t window, std::uint64_t tokens_read) {
+  return tokens_read + 1 == window || tokens_read == window || tokens_read == window - (window - 4) / 2;
+}
+
+std::uint64_t read_window(const Response& loaded_models, std::string_view model) {
+  const auto read = read_body(loaded_models);
+  const json::Value* body = std::get_if<json::Value>(&read);
+  if (body == nullptr || !(*body)["models"].if_array()) return 0;
+  for (const json::Value& loaded : (*body)["models"].as_array()) {
+    const std::string_view name = text_of(loaded["name"]);
+    if (name == model || name == std::string(model) + ":latest") return count_of(loaded["context_length"]);
+  }
+  return 0;
+}
+
+void append_turn(std::string& body, std::uint32_t role, std::string_view text) {
+  body += role == ASSIZE_ROLE_USER ? R"({"role":"user","content":)" : R"({"role":"assistant","content":)";
+  const bool blank = text.find_first_not_of(" \t\r\n") == std::string_view::npos;
+  json::append_quoted(body, blank ? "(nothing)" : text);  // providers refuse a blank message
+  body += '}';
+}
+
+}  // namespace
+
+bool was_cut(plugin::Call::Messages sent, std::uint64_t tokens_read) {
+  std::uint64_t bytes = 0;
+  for (const assize_message& message : sent) bytes += message.content.size;
+  if (tokens_read == 0 || bytes <= tokens_read * 5) return false;  // prose has under five bytes a token
+
+  for (std::uint64_t window = smallest_window; window / 2 <= tokens_read; window *= 2) {
+    if (is_cut_to(window, tokens_read) && bytes > tokens_read * 11 / 2) return true;
+  }
+  std::uint64_t fewest = 0;
+  for (const assize_message& message : sent) fewest += fewest_tokens(plugin::view(message.content));
+  // Ordinary text has up to twice as many tokens as are counted.
+  return fewest * 2 > smallest_window && tokens_read * 5 < fewest * 4;
+}
+
+bool outgrew(std::uint64_t window, std::uint64_t tokens_read, std::uint64_t tokens_written) {
+  // A reply that fills the window pushes out the start of the prompt, which is the rubric.
+  if (window > 0) return is_cut_to(window, tokens_read) || tokens_read + tokens_written > window;
+  for (window = smallest_window; window / 2 <= tokens_read; window *= 2) {
+    if (is_cut_to(window, tokens_read)) return true;
+  }
+  return false;
+}
+
+void PromptGuard::append_turns(std::string& body, const plugin::Call& call) const {
+  const auto [first, count] = call.messages();
+  const std::span turns(first + 1, count - 1);
+  if (!is_ollama_) {
+    for (const auto& [role, content] : turns) {
+      append_turn(body, role, plugin::view(content));
+      body += ',';
+    }
+    body.pop_back();
+    return;
+  }
+  // Ollama makes room by dropping earlier messages whole, which no count betrays. In a repair, one of those
+  // is the case itself.
+  std::string joined;
+  for (const auto& [role, content] : turns) {
+    if (!joined.empty()) joined += role == ASSIZE_ROLE_USER ? "\n\n" : "\n\nYou replied:\n";
+    joined += plugin::view(content);
+  }
+  append_turn(body, ASSIZE_ROLE_USER, joined);
+}
+
+std::uint64_t PromptGuard::ollama_window(std::string_view model, Client& client, const plugin::Call& call) {
+  if (!has_asked_) {
+    const Result result = client.get("/api/ps", call);
+    if (const auto* response = std::get_if<Response>(&result)) {
+      window_ = read_window(*response, model);
+      has_asked_ = true;
+    }
+  }
+  return window_;
+}
+
+void PromptGuard::check(plugin::Answer& answer, bool from_ollama, Client& client, const plugin::Call& call) {
+  if (from_ollama) is_ollama_ = true;
+  if (answer.outcome != ASSIZE_REPLIED) return;
+  const std::uint64_t read = answer.input_tokens;
+  const std::uint64_t window = from_ollama ? ollama_window(answer.served_model, client, call) : 0;
+  if (!was_cut(call.messages(), read) && !(from_ollama && outgrew(window, read, answer.output_tokens)))
+    return;
+  answer.outcome = ASSIZE_FAILED;
+  answer.text = "the server cut the prompt to fit its context window (it counts " + std::to_string(read) +
+                " tokens of prompt and " + std::to_string(answer.output_tokens) +
+                " of reply). Widen the window (for Ollama, OLLAMA_CONTEXT_LENGTH), or lower max_input_chars";
+}
+
+}  // namespace assize::http
