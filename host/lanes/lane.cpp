@@ -24,7 +24,8 @@ Unscored unscored_of(const Answer& answer, Seconds timeout) {
   switch (answer.outcome) {
     case ASSIZE_CUT_OFF: return {Failure::malformed, "the token cap cut the reply off", {text}};
     case ASSIZE_REFUSED: return {Failure::missing, text_or("the judge refused")};
-    case ASSIZE_TIMED_OUT: return {Failure::timeout, fmt::format("no reply in {} s", timeout)};
+    case ASSIZE_TIMED_OUT:
+      return {Failure::timeout, fmt::format("no reply in {} s{}{}", timeout, text.empty() ? "" : ": ", text)};
     default: return {Failure::provider_error, text_or("the plugin failed and gave no reason")};
   }
 }

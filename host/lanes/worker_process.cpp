@@ -3,7 +3,9 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <unistd.h>
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
@@ -103,6 +105,11 @@ int serve(const fs::path& file) {
   ::prctl(PR_SET_NAME, "assize-worker");
   ::fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC);
   std::signal(SIGPIPE, SIG_IGN);
+  // Each call in flight may hold four descriptors, and the usual soft limit is 1,024.
+  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
+    ::setrlimit(RLIMIT_NOFILE, &files);
+  }
   std::thread(watch_host).detach();
 
   Host host;
