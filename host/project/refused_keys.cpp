@@ -45,14 +45,16 @@ bool could_name_variable(std::string_view text) {
 [[noreturn]] void refuse_secret(const Entry& key) {
   key.refuse(
       "would keep a secret in this file. Put the secret in an environment variable, and give that "
-      "variable's name as the judge's `api_key_env`.");
+      "variable's name as the judge's `api_key_env` (or in `headers_env`).");
 }
 
-// Such as a table of headers.
+// Such as a table of headers. One like `headers_env` holds the names of variables instead.
 void refuse_nested_secrets(const Entry& entry) {
   if (!entry.value().if_object()) return;
   for (const Entry& key : entry.keys()) {
-    if (key.value().if_string() && names_secret(folded_name(key.name()))) refuse_secret(key);
+    const std::string* text = key.value().if_string();
+    const bool names_variable = text && entry.name().ends_with("_env") && could_name_variable(*text);
+    if (text && !names_variable && names_secret(folded_name(key.name()))) refuse_secret(key);
     refuse_nested_secrets(key);
   }
 }

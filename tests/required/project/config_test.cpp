@@ -158,7 +158,8 @@ TEST_CASE("no error repeats what may be a secret") {
   for (const std::string secret :
        {"sk-Zq81Zq81", "8181Zq81Zq81Zq81Zq81Zq81x", "tok_Zq81Zq81Zq81Zq81Zq81Zq81"}) {
     for (const char* line : {"api_key = '@'", "OpenAI-API-Key = '@'", "token = '@'", "api_key_env = '@'",
-                             "headers = { Authorization = 'Bearer @' }", "[dataset]\npassword = '@'"}) {
+                             "headers_env = { x-api-key = '@' }", "headers = { Authorization = 'Bearer @' }",
+                             "[dataset]\npassword = '@'"}) {
       CHECK_THROWS_WITH(load(least + replace_all(line, "@", secret)),
                         ContainsSubstring("api_key_env") && !ContainsSubstring("q81"));
     }
@@ -171,6 +172,7 @@ TEST_CASE("no error repeats what may be a secret") {
   CHECK(load(least + "api_key_env = 'TEAM_2_PRODUCTION_OPENAI_API_KEY'\nmax_tokens = 9")
             .judges[0]
             .settings.size() == 2);
+  CHECK(load(least + "headers_env = { Authorization = 'GATEWAY_TOKEN' }").judges[0].settings.size() == 1);
 }
 
 TEST_CASE("variables win over the file, and are checked") {
