@@ -42,10 +42,11 @@ std::string policy_hash(std::string_view source) {
 
 // The labelling page gets each row as text, without its label, so that it can hand the row back exactly.
 json::Value with_rows_as_text(json::Value document) {
+  const std::string& label = document.at("label_column").as_string();
   json::Array texts;
   for (const json::Value& row : document.at("rows").as_array()) {
     json::Object members = row.as_object();
-    std::erase_if(members, [](const json::Member& member) { return member.key == "label"; });
+    std::erase_if(members, [&](const json::Member& member) { return member.key == label; });
     texts.emplace_back(json::dump(std::move(members)));
   }
   document.set("rows", std::move(texts));

@@ -27,9 +27,12 @@ SampleFormat format_of(const fs::path& out) {
 // The drawn cases as labellers get them: without a judge's word, and without anyone's earlier label.
 class Sheet {
  public:
-  Sheet(const Dataset& dataset, Drawn drawn) : dataset_(dataset), drawn_(std::move(drawn)) {}
+  Sheet(const Dataset& dataset, Drawn drawn, std::string label_column)
+      : dataset_(dataset), drawn_(std::move(drawn)), label_column_(std::move(label_column)) {}
 
+  const DatasetFacts& dataset() const { return dataset_.facts(); }
   const Drawn& drawn() const { return drawn_; }
+  const std::string& label_column() const { return label_column_; }
 
   void each_row(const auto& visit) const {
     for (const std::size_t position : drawn_.positions) visit(row_of(dataset_.at(position)));
@@ -51,7 +54,7 @@ class Sheet {
     add_field("reference", text.reference);
     add_field(text.output_b ? "output_a" : "output", text.output);
     add_field("output_b", text.output_b);
-    row.push_back({"label", ""});
+    row.push_back({label_column_, ""});
     add_model(text.output_b ? "model_a" : "model", subject.facts.model);
     add_model("model_b", subject.facts.model_b);
     row.push_back({"sample", drawn_.draw.token()});
@@ -60,6 +63,7 @@ class Sheet {
 
   const Dataset& dataset_;
   Drawn drawn_;
+  std::string label_column_;
 };
 
 // Those that any row has, each after the one that it follows there.
@@ -103,19 +107,16 @@ json::Value rubric_document(const Rubric& rubric) {
   return json::Object{{"instructions", rubric.instructions}, {"criteria", std::move(criteria)}};
 }
 
-std::string labelling_page(const Sheet& sheet, Shape shape, const Project& project,
-                           const MetricConfig* metric) {
+std::string labelling_page(const Sheet& sheet, const MetricConfig* metric) {
   if (!metric) log::warn("the page shows no rubric, since there are several metrics. --metric chooses one.");
-  // Labels given under one metric's rubric must not count for another.
-  const std::string column = metric && project.metrics.size() > 1 ? "label_" + metric->name : "label";
   json::Array rows;
   sheet.each_row([&](json::Value row) { rows.push_back(std::move(row)); });
   return render_page(Page::labelling,
                      json::Object{{"sample", sheet.drawn().draw.token()},
                                   {"metric", metric ? json::Value(metric->name) : nullptr},
                                   {"rubric", rubric_document(metric ? metric->rubric : Rubric())},
-                                  {"pairs", shape == Shape::pair},
-                                  {"label_column", column},
+                                  {"pairs", sheet.dataset().shape == Shape::pair},
+                                  {"label_column", sheet.label_column()},
                                   {"rows", std::move(rows)}});
 }
 
@@ -124,8 +125,14 @@ const MetricConfig* metric_in_view(const Project& project, const SampleOptions& 
   return project.metrics.size() == 1 ? project.metrics.data() : nullptr;
 }
 
-std::string summary(const Drawn& drawn, const DatasetFacts& dataset, const SampleOptions& options,
-                    const MetricConfig* metric) {
+// Labels given under one metric's rubric must not count for another.
+std::string label_column_for(const Project& project, const MetricConfig* metric) {
+  return metric && project.metrics.size() > 1 ? "label_" + metric->name : "label";
+}
+
+std::string summary(const Sheet& sheet, const SampleOptions& options, const MetricConfig* metric) {
+  const Drawn& drawn = sheet.drawn();
+  const DatasetFacts& dataset = sheet.dataset();
   const std::size_t size = drawn.draw.size;
   const bool page = format_of(options.out) == SampleFormat::html;
   const std::string labels = page ? "FILE" : options.out.string();
@@ -143,8 +150,9 @@ std::string summary(const Drawn& drawn, const DatasetFacts& dataset, const Sampl
     lines.push_back(fmt::format("A calibration or an audit needs at least {} labels.", least_audited_cases));
   }
   lines.push_back(page ? "Next: open it in a browser, label every case, and download the labels as FILE."
-                       : fmt::format("Next: write {} under `label` on every row, and change nothing else.",
-                                     dataset.shape == Shape::pair ? "a, b or tie" : "pass or fail"));
+                       : fmt::format("Next: write {} under `{}` on every row, and change nothing else.",
+                                     dataset.shape == Shape::pair ? "a, b or tie" : "pass or fail",
+                                     sheet.label_column()));
   lines.push_back(
       fmt::format("Then `assize calibrate {0} --labels {1}` measures the judge, or `assize run "
                   "--audit {1}` checks this release.",
@@ -168,7 +176,7 @@ Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
   const Project project = load_project(common.config);
   const MetricConfig* metric = metric_in_view(project, options);
   const Dataset dataset(project.data_file(common.data), project.dataset);
-  const Sheet sheet(dataset, draw_cases(dataset, options.size));
+  const Sheet sheet(dataset, draw_cases(dataset, options.size), label_column_for(project, metric));
   const Drawn& drawn = sheet.drawn();
   if (drawn.positions.empty()) {
     throw SetupError({project.file.string()},
@@ -182,7 +190,7 @@ Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
       sheet.each_row([&](const json::Value& row) { file.write(json::dump(row) + '\n'); });
       break;
     case SampleFormat::csv: write_csv(file, sheet); break;
-    case SampleFormat::html: file.write(labelling_page(sheet, dataset.facts().shape, project, metric)); break;
+    case SampleFormat::html: file.write(labelling_page(sheet, metric)); break;
   }
   file.commit();
 
@@ -192,7 +200,7 @@ Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
                                                      {"size", drawn.draw.size},
                                                      {"cases", dataset.size()},
                                                      {"withheld", drawn.withheld}})
-                    : summary(drawn, dataset.facts(), options, metric));
+                    : summary(sheet, options, metric));
   return Exit::success;
 }
 
