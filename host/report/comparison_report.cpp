@@ -144,8 +144,11 @@ Value result_document(std::size_t run, const MetricFacts& metric, const Tally& t
 
 // ---- The terminal ----
 
-std::vector<Cell> result_row(const ComparedRun& run, const Tally& tally, Cell against_first) {
-  return {{run.name},
+// Paths can be long, so a legend gives them once.
+std::string run_label(std::size_t run) { return fmt::format("run {}", run + 1); }
+
+std::vector<Cell> result_row(std::size_t run, const Tally& tally, Cell against_first) {
+  return {{run_label(run)},
           {fmt::format("{} of {}", with_commas(tally.scored()), with_commas(tally.cases()))},
           {tally.mean() ? decimal(*tally.mean()) : "-"},
           {tally.judge_pass_rate() ? percent(*tally.judge_pass_rate()) : "-"},
@@ -168,11 +171,10 @@ Cell contrast_cell(const Contrast& contrast) {
                               : Tone::plain};
 }
 
-std::string contrast_text(const ComparedRun& run, const MetricComparison& first, const Contrast& contrast,
-                          const Terminal& terminal) {
+std::string contrast_text(const MetricComparison& first, const Contrast& contrast, const Terminal& terminal) {
   const std::string& name = contrast.metric.name;
-  std::string out =
-      terminal.paragraph(name == first.metric.name ? run.name : run.name + ", " + name, 2, Tone::strong);
+  std::string out = terminal.paragraph(
+      run_label(contrast.run) + (name == first.metric.name ? "" : ", " + name), 2, Tone::strong);
   out += terminal.paragraph(finding(contrast), 4);
   for (const std::string& caution : cautions(first, contrast))
     out += terminal.paragraph(caution, 4, Tone::caution);
@@ -216,19 +218,22 @@ Value comparison_document(const Comparison& comparison) {
 
 std::string comparison_text(const Comparison& comparison, const Terminal& terminal) {
   std::string out;
+  for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
+    out += terminal.paragraph(run_label(run) + ": " + comparison.runs[run].name);
+  }
+  out += '\n';
   for (const MetricComparison& first : comparison.metrics) {
     std::vector<std::vector<Cell>> rows{
-        {{"run", Tone::faint},
+        {{""},
          {"scored", Tone::faint},
          {"mean", Tone::faint},
          {"judge passes", Tone::faint},
          {fmt::format("against the first ({} bounds)", percent(PairedScores::confidence)), Tone::faint}},
-        result_row(comparison.runs.front(), first.tally, {})};
+        result_row(0, first.tally, {})};
     std::string details;
     for (const Contrast& contrast : first.contrasts) {
-      const ComparedRun& run = comparison.runs[contrast.run];
-      rows.push_back(result_row(run, contrast.tally, contrast_cell(contrast)));
-      details.append("\n").append(contrast_text(run, first, contrast, terminal));
+      rows.push_back(result_row(contrast.run, contrast.tally, contrast_cell(contrast)));
+      details.append("\n").append(contrast_text(first, contrast, terminal));
     }
     out.append(terminal.paragraph(first.metric.name, 0, Tone::strong)).append(terminal.table(rows, 2));
     out.append(details) += '\n';
