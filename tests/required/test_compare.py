@@ -1,0 +1,90 @@
+"""Runs side by side."""
+
+import pytest
+from gating import release, worth
+from workspace import case, scored
+
+
+def run_of(project, cases):
+    project.configure(cases=cases)
+    return project.run().folder
+
+
+def contrasts(project, *runs):
+    results = project.assize("compare", *runs, "--json").json["metrics"]["accuracy"]
+    assert results[0]["against_first"] is None
+    return [result["against_first"] for result in results[1:]]
+
+
+def test_each_run_is_set_against_the_first(project):
+    runs = [run_of(project, release(passes)) for passes in (180, 160, 181, 180)]
+    (project.root / "assize.toml").unlink()
+    worse, unclear, same = contrasts(project, *runs)
+
+    # scipy.stats.t.interval(0.95, 199, -0.1, scipy.stats.sem([-1] * 20 + [0] * 180))
+    assert worse["difference"] == pytest.approx({"estimate": -0.1, "lower": -0.141936, "upper": -0.058064}, 1e-4)
+    assert (worse["higher"], worse["lower"], worse["agreement"]) == (0, 20, None)
+    assert [change["id"] for change in worse["changed"]] == [f"r{i}" for i in range(160, 180)]
+    assert [found["finding"].split()[0] for found in (worse, unclear, same)] == ["Lower", "No", "The"]
+
+    text = project.assize("compare", *runs).out
+    assert all(part in text for part in ("-0.100 (-0.142 to -0.058)", "r160", "r180", "synthetic"))
+    assert "r160" in (project.root / ".assize/comparison.html").read_text()
+
+
+def test_cases_pair_by_id_though_the_prompt_changed(project):
+    before = run_of(project, [worth("a", 1), worth("b", 1), worth("c", 0), worth("d", 1), worth("gone", 1)])
+    reworded = [
+        worth(name, value, input="A new prompt") for name, value in {"new": 1, "a": 0.75, "c": 1, "b": 1}.items()
+    ]
+    (found,) = contrasts(project, before, run_of(project, [*reworded, worth("d", 0, data_policy="forbidden")]))
+
+    assert [found[key] for key in ("pairs", "unscored", "only_in_first", "only_in_other")] == [3, 1, 1, 1]
+    assert found["difference"]["estimate"] == pytest.approx(0.25)
+    assert [(change["id"], change["first"]["value"], change["other"]["value"]) for change in found["changed"]] == [
+        ("c", 0, 1),
+        ("a", 1, 0.75),
+    ]
+    largest = found["changed"][0]
+    assert "Refunds" in largest["first"]["rationale"]
+    assert (largest["first"]["text"]["input"], largest["other"]["text"]["input"]) == ("Ticket c", "A new prompt")
+
+
+def test_two_judges_on_the_same_cases_get_their_agreement(project):
+    def judged(scores, **columns):
+        script = [scored(f"c{i}", score) for i, score in enumerate(scores)]
+        project.configure(project.scripted(script), [case(f"c{i}", **columns) for i in range(10)])
+        return project.run().folder
+
+    first = judged([1] * 6 + [0] * 4)
+    second = [0, 0, 1, 1, 1, 1, 0.5, 0, 0, 0]
+    judges, confounded = contrasts(project, first, judged(second), judged(second, output="Another reply"))
+    assert (judges["kind"], judges["difference"]) == ("agreement", None)
+    table = {"both_pass": 4, "only_first_passes": 2, "only_other_passes": 1, "both_fail": 3}
+    assert judges["agreement"] == pytest.approx({"same_verdict_rate": 0.7, "kappa": 0.4, "mae": 0.25, **table})
+    assert confounded["kind"] == "difference"
+    assert "may be the judge's" in confounded["cautions"][0]
+
+
+def test_runs_with_little_in_common(project):
+    first = run_of(project, [worth("a", 1)])
+    apart, single = contrasts(project, first, run_of(project, [worth("b", 1)]), run_of(project, [worth("a", 0)]))
+    assert (apart["pairs"], apart["difference"], single["pairs"], single["difference"]) == (0, None, 1, None)
+
+    config = project.root / "assize.toml"
+    config.write_text(config.read_text().replace("metrics.accuracy", "metrics.renamed"))
+    assert contrasts(project, first, project.run().folder)[0]["pairs"] == 1
+    config.write_text(config.read_text() + '[metrics.tone]\njudge = "main"\n')
+    assert "shares no metric" in project.assize("compare", first, project.run().folder, code=2).err
+    project.assize("compare", first, code=2)
+
+
+def test_the_page_never_replaces_a_runs_files_and_text_stays_text(project):
+    hostile = "\x1b[31m\n::error::made up</script>"
+    runs = [run_of(project, [worth(hostile, value), worth("b", 1)]) for value in (1, 0)]
+    project.assize("compare", *runs, "--out", runs[0] / "run.json", code=2)
+    text = project.assize("compare", *runs, "--out", "pages/both.html").out
+    assert "made up" in text
+    assert "\x1b" not in text
+    assert "\n::error" not in text
+    assert "made up</script>" not in (project.root / "pages/both.html").read_text()
