@@ -9,6 +9,7 @@
 #include <functional>
 
 #include "lanes/discovery.hpp"
+#include "lanes/worker.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
@@ -289,12 +290,21 @@ class CommandLine {
   CompareOptions compare_;
 };
 
+// An installation without the sibling, such as the offline archive, can still fail a plugin that does not
+// load.
+void refuse_unless_loadable(const fs::path& plugin) try {
+  if (std::error_code absent; fs::is_regular_file(plugin, absent)) Worker(plugin, ".").describe();
+} catch (const PluginError& error) {
+  throw Refusal(fmt::format("{} is broken: {}", plugin.string(), error.what()));
+}
+
 // The sibling does all but `plugin list`, which keeps archives and signatures out of the host.
 void hand_over_to_sibling(int argc, char** argv) {
   if (argc < 3 || std::string_view(argv[1]) != "plugin") return;
   for (const auto& [name, summary] : sibling_commands) {
     if (std::string_view(argv[2]) != name) continue;
     std::string sibling = executable_path().parent_path() / "assize-plugin";
+    if (std::string_view(name) == "check" && argc > 3 && !present(sibling)) refuse_unless_loadable(argv[3]);
     argv[1] = sibling.data();
     ::execv(sibling.c_str(), argv + 1);
     throw_file_error(sibling, fmt::format("start the program that `assize plugin {}` needs", name));

@@ -2,7 +2,6 @@
 #define _POSIX_C_SOURCE 200809L
 #include <assize/plugin.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,7 +46,7 @@ static void nap(void) { nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
 static void* open_judge(const assize_opening* opening) {
   static int judge;
   (void)opening;
-  if (is(CRASHES_ON_OPEN)) raise(SIGSEGV);
+  if (is(CRASHES_ON_OPEN)) abort();
   return is(DECLINES_SILENTLY) ? NULL : &judge;
 }
 
@@ -95,7 +94,7 @@ static void write_rationale(char* out, size_t size, const assize_case* subject) 
 static void judge_case(void* judge, const assize_call* call) {
   (void)judge;
   const bool pair = call->subject->output_b.kind != ASSIZE_FIELD_ABSENT && !is(FORGETS_PAIRS);
-  if (is(CRASHES) || (is(CRASHES_ON_PAIRS) && pair)) raise(SIGSEGV);
+  if (is(CRASHES) || (is(CRASHES_ON_PAIRS) && pair)) abort();
   while (must_wait(call)) nap();
 
   char rationale[64], verdict[128], reply[300];
@@ -117,7 +116,7 @@ static void judge_case(void* judge, const assize_call* call) {
 
 static void close_judge(void* judge) {
   (void)judge;
-  if (is(CRASHES_ON_CLOSE)) raise(SIGSEGV);
+  if (is(CRASHES_ON_CLOSE)) abort();
 }
 
 static const assize_setting settings[] = {{QUIRK == TAKES_A_HOST_KEY ? "concurrency" : "login_env",

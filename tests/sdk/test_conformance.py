@@ -99,6 +99,13 @@ def test_a_mistake_of_the_users_is_not_blamed_on_the_plugin(project, arguments, 
     assert words in project.assize("plugin", "check", *arguments, code=2).err
 
 
+def test_without_the_tool_an_unloadable_plugin_still_fails_and_none_passes(project):
+    project.private_installation()
+    project.program.with_name("assize-plugin").unlink()
+    assert "ABI version 2" in project.assize("plugin", "check", quirky_plugin(project.root, "WRONG_ABI"), code=1).err
+    assert "assize-plugin" in project.assize("plugin", "check", quirky_plugin(project.root), code=2).err
+
+
 @pytest.mark.parametrize("name", ["command", "openai", "anthropic"])
 def test_without_settings_a_shipped_plugin_is_checked_until_it_declines(project, name):
     assert having("passed", check(project, shipped(name))) == {"load", "description", "open"}
