@@ -2,10 +2,9 @@
 //
 //   struct Acme {
 //     static constexpr assize::plugin::About about{"acme", "1.0", "Acme's judge", 1, ASSIZE_WANTS_CASE};
-//     static constexpr assize_setting settings[] = {...};        // optional
-//     explicit Acme(const assize::plugin::Settings&);            // may throw MissingPrerequisite or
-//     BadSetting assize::plugin::Answer judge(const assize::plugin::Call&); // called from many threads at
-//     once
+//     static constexpr assize_setting settings[] = {...};         // optional
+//     explicit Acme(const assize::plugin::Settings&);             // may throw, to decline
+//     assize::plugin::Answer judge(const assize::plugin::Call&);  // on many threads at once
 //   };
 //   ASSIZE_PLUGIN(Acme)
 #pragma once
