@@ -1,4 +1,3 @@
-find_package(CLI11 QUIET)
 find_package(LibArchive REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
@@ -19,4 +18,5 @@ endif()
 
 add_executable(assize-plugin main.cpp)
 set_target_properties(assize-plugin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ASSIZE_BIN_DIR})
-target_link_libraries(assize-plugin PRIVATE assize-tool $<TARGET_NAME_IF_EXISTS:CLI11::CLI11>)
+target_include_directories(assize-plugin SYSTEM PRIVATE ${CLI11_HEADERS})
+target_link_libraries(assize-plugin PRIVATE assize-tool)

@@ -1,7 +1,7 @@
 # Completion for bash. It reads the program's own help, so it always matches the version that is installed.
 
-_assize_commands() { sed -n '/[Cc]ommands:$/,/^$/s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$1"; }
-_assize_options() { sed -n 's/^ \{2,8\}\(-[a-zA-Z], *\)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p' <<<"$1"; }
+_assize_commands() { sed -n '/commands:$/I,/^$/s/^  \([a-z][a-z-]*\).*/\1/p' <<<"$1"; }
+_assize_options() { sed -n 's/^ \{2,10\}\(-[a-zA-Z], *\)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p' <<<"$1"; }
 
 _assize() {
   local word help typed=${COMP_WORDS[COMP_CWORD]} command=("${1/#\~\//$HOME/}")

@@ -1,7 +1,7 @@
 # Completion for fish. It reads the program's own help, so it always matches the version that is installed.
 
 function __assize_commands
-    $argv --help 2>/dev/null | sed -n '/[Cc]ommands:$/,/^$/s/^  \([a-z][a-z-]*\).*/\1/p'
+    $argv --help 2>/dev/null | sed -n '/commands:$/I,/^$/s/^  \([a-z][a-z-]*\).*/\1/p'
 end
 
 function __assize_choices
@@ -14,7 +14,7 @@ function __assize_choices
         end
     end
     if string match -q -- '-*' (commandline -ct)
-        $program --help 2>/dev/null | sed -n 's/^ \{2,8\}\(-[a-zA-Z], *\)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p'
+        $program --help 2>/dev/null | sed -n 's/^ \{2,10\}\(-[a-zA-Z], *\)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p'
     else
         __assize_commands $program
     end

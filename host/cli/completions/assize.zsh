@@ -7,12 +7,12 @@ for word in '' $words[2,CURRENT-1]; do
   if [[ -z $word ]] || ((${names[(Ie)$word]})); then
     command+=($word)
     help=$($command --help 2>/dev/null)
-    names=($(sed -n '/[Cc]ommands:$/,/^$/s/^  \([a-z][a-z-]*\).*/\1/p' <<<$help))
+    names=($(sed -n '/commands:$/I,/^$/s/^  \([a-z][a-z-]*\).*/\1/p' <<<$help))
   fi
 done
 
 if [[ $words[CURRENT] == -* ]]; then
-  compadd -- $(sed -n 's/^ \{2,8\}\(-[a-zA-Z], *\)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p' <<<$help)
+  compadd -- $(sed -n 's/^ \{2,10\}\(-[a-zA-Z], *\)\{0,1\}\(--[a-z][a-z-]*\).*/\2/p' <<<$help)
 else
   compadd -- $names || _files
 fi
