@@ -87,9 +87,12 @@ std::optional<std::string> on_cut(const StudyReport& report) {
   const double cut = best_pass_score(study);
   const double at_best = youden_lower(confusion_at(study, cut)).value_or(0);
   if (at_best < std::max(report.agreement.youden_lower.value_or(0), 0.0) + 0.05) return std::nullopt;
+  const bool moves_labels =
+      confusion_at(study, cut).people_passed() != report.agreement.table.people_passed();
   return fmt::format(
-      "The judge would agree best at pass_score = {} (now {}), where it could be relied on for {}.", cut,
-      study.pass_score, decimal(at_best));
+      "The judge would agree best at pass_score = {} (now {}), where it could be relied on for {}.{}", cut,
+      study.pass_score, decimal(at_best),
+      moves_labels ? " People's grades are cut there too, so a pass would mean something else." : "");
 }
 
 std::string label_more(const LabelsWanted& wanted) {

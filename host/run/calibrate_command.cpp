@@ -51,7 +51,6 @@ class StudyGathering {
   void add(std::size_t run, const Row& row) {
     const Score* score = row.evidence.score();
     if (!score) return note_failure(row);
-    served_models_.insert(score->served_model);
     // A gate takes a truncated or clamped case at its worst, so such a case has no place in the judge's error
     // rates.
     if (row.evidence.in_doubt()) {
@@ -61,7 +60,9 @@ class StudyGathering {
     const auto index = std::ranges::lower_bound(positions_, row.subject.position) - positions_.begin();
     StudyCase& subject = study_.cases.at(static_cast<std::size_t>(index));
     subject.values.at(run) = score->value;
+    // Agreement is of the first run, so a model that is served only later has earned nothing.
     if (run > 0) return;
+    served_models_.insert(score->served_model);
     if (score->pair) subject.order_winners = score->pair->order_winners;
     if (passes(score->value, study_.pass_score) != passes(subject.label, study_.pass_score)) {
       note_disagreement({.id = subject.id,

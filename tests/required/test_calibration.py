@@ -90,6 +90,16 @@ def test_stale_names_what_changed(gate, change, named):
     assert f"Changed since: {named}" in approve(gate, "--threshold", 0.7, code=1).err
 
 
+def test_a_provider_that_serves_another_model_blocks_the_gate(project):
+    labels, script = study()
+    later = [scored(f"r{i}", 1, served_model="judge-2") for i in range(40)]
+    prepare(project, labels, script)
+    project.scripted([line | {"served_model": "judge-1"} for line in script] + later)
+    calibrate(project)
+    approve(project, "--threshold", 0.7)
+    assert standing(project) == ("drifted", "blocked", "drifted")
+
+
 def test_a_gate_whose_metric_is_gone_can_still_be_retired(gate):
     config = gate.root / "assize.toml"
     config.write_text(config.read_text().replace("metrics.accuracy", "metrics.renamed"))

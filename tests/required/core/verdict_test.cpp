@@ -164,6 +164,7 @@ TEST_CASE("a baseline is held, missed or not comparable") {
     {"another fingerprint", [&](Trial& t) { steady(t); t.metric.baseline->facts->fingerprint->digest = "f2"; }, blocked, incomparable},
     {"no fingerprint", [&](Trial& t) { steady(t); t.metric.baseline->facts->fingerprint.reset(); }, blocked, incomparable},
     {"another served model", [&](Trial& t) { steady(t); t.metric.baseline->served_models = {"j2"}; }, blocked, incomparable},
+    {"it lacks a shard", [&](Trial& t) { steady(t); t.metric.baseline->whole = false; }, blocked, incomparable},
     {"it stopped early", [&](Trial& t) { steady(t); t.metric.baseline->facts->early_stop.emplace(); }, blocked, incomparable},
     {"both terms hold", [&](Trial& t) { steady(t); t.terms().threshold = 0.8; }, pass, {}},
     {"only the threshold holds", [&](Trial& t) { steady(t); worse(t, 10); t.terms().threshold = 0.5; }, fail, {regression}},
