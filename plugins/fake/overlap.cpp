@@ -17,12 +17,15 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_letter(char c) { return (c | ' ') >= 'a' && (c | ' ') <= 'z'; }
 bool is_beyond_ascii(char c) { return static_cast<unsigned char>(c) > 127; }
 
-// Calls `use` with each run of letters and each run of digits.
+// Calls `use` with each run of letters and each number.
 void for_each_word(const assize_field& field, auto use) {
   const std::string_view text = plugin::view(field.content);
   for (std::size_t at = 0; at < text.size();) {
     const std::size_t start = at;
-    while (at < text.size() && is_digit(text[at])) ++at;
+    while (at < text.size() && is_digit(text[at])) {
+      const bool point_follows = at + 2 < text.size() && text[at + 1] == '.' && is_digit(text[at + 2]);
+      at += point_follows ? 2 : 1;
+    }
     if (at == start) {
       while (at < text.size() && (is_letter(text[at]) || is_beyond_ascii(text[at]))) ++at;
     }
