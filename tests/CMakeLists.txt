@@ -36,6 +36,8 @@ endfunction()
 foreach(layer support core project lanes judging evidence calibration report)
   assize_unit_tests(${layer} required ${CMAKE_CURRENT_SOURCE_DIR}/required/${layer} assize-${layer})
 endforeach()
+file(GLOB judging_data CONFIGURE_DEPENDS required/judging/data/*.jsonl)
+assize_embed(test-judging judging_data ${CMAKE_CURRENT_SOURCE_DIR}/required/judging/data ${judging_data})
 assize_program_tests(required ${CMAKE_CURRENT_SOURCE_DIR}/required)
 
 # Each other suite describes itself.
