@@ -30,7 +30,9 @@ std::optional<Items> items_of(const json::Value& value, std::uint32_t type) {
   if (type == ASSIZE_SETTING_TEXT && value.if_string()) return Items{value.as_string()};
   if (type == ASSIZE_SETTING_NUMBER && number) return Items{json::dump(number->value)};
   if (type == ASSIZE_SETTING_INTEGER && number && number->value == std::floor(number->value)) {
-    return Items{fmt::format("{:.0f}", number->value)};
+    // A double would round a long seed.
+    const bool is_plain = number->written.find_first_of(".eE") == std::string::npos;
+    return Items{is_plain ? number->written : fmt::format("{:.0f}", number->value)};
   }
   if (type == ASSIZE_SETTING_BOOLEAN && value.if_bool()) return Items{json::dump(value)};
   if (type == ASSIZE_SETTING_LIST && value.if_array()) return texts_of(value.as_array());
