@@ -1,0 +1,11 @@
+# Each folder tests the plugin of its name, and http the client that two of them share.
+foreach(lane command http openai anthropic)
+  if(TARGET assize-${lane}-wire)
+    assize_unit_tests(${lane} lanes ${CMAKE_CURRENT_SOURCE_DIR}/${lane} assize-${lane}-wire)
+  elseif(TARGET assize-${lane})
+    assize_unit_tests(${lane} lanes ${CMAKE_CURRENT_SOURCE_DIR}/${lane} assize-${lane})
+  endif()
+  if(TARGET assize-${lane})
+    assize_program_tests(lanes ${CMAKE_CURRENT_SOURCE_DIR}/${lane})
+  endif()
+endforeach()
