@@ -13,10 +13,12 @@ void check(sqlite3* database, int code) {
 
 }  // namespace
 
-// Our statements are fixed, so a plain error or a broken constraint means that the tables are not ours.
+// Our statements are fixed and the file was opened for writing. So a plain error or a broken constraint means
+// that the tables are not ours, and a refusal to write that the header is garbled.
 bool Error::is_damage() const {
-  return code_ == SQLITE_CORRUPT || code_ == SQLITE_NOTADB || code_ == SQLITE_ERROR ||
-         code_ == SQLITE_CONSTRAINT || code_ == SQLITE_TOOBIG;
+  const int primary = code_ & 0xFF;
+  return primary == SQLITE_CORRUPT || primary == SQLITE_NOTADB || primary == SQLITE_ERROR ||
+         primary == SQLITE_CONSTRAINT || primary == SQLITE_TOOBIG || code_ == SQLITE_READONLY;
 }
 
 Database::Database(const std::filesystem::path& file) : handle_(nullptr, sqlite3_close) {
@@ -27,7 +29,8 @@ Database::Database(const std::filesystem::path& file) : handle_(nullptr, sqlite3
   handle_.reset(opened);
   check(opened, code);
   // SQLite opens a protected file for reading, and would complain only after calls had been paid for.
-  if (sqlite3_db_readonly(opened, "main") == 1) throw Error(SQLITE_READONLY, "the file is read-only");
+  if (sqlite3_db_readonly(opened, "main") == 1) throw Error(SQLITE_PERM, "the file is read-only");
+  sqlite3_extended_result_codes(opened, 1);
   sqlite3_busy_timeout(opened, busy_milliseconds);
 }
 

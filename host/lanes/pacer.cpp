@@ -1,13 +1,13 @@
 #include "lanes/pacer.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <utility>
 
 namespace assize {
 namespace {
 
-constexpr double headroom = 0.95;
 constexpr std::uint64_t fewest_to_measure = 8;
-constexpr int most_vain_cuts = 3;
 constexpr Seconds shortest_pause = 0.02;
 constexpr Seconds longest_pause = 1;
 
@@ -35,46 +35,66 @@ void Pacer::accepted(const Ticket& ticket, double used_tokens) {
     tokens_free_at_ += 60 * (used_tokens - ticket.tokens) / limits_.tokens_per_minute.value_or(never);
   }
   if (ticket.number <= slowed_at_) return;
-  pause_ = 0;
   const double calm = static_cast<double>(++accepted_since_) / 50;
   rate_ *= 1 + std::min(0.001 + 0.002 * calm * calm, 0.02);
 }
 
 void Pacer::rejected(const Ticket& ticket, Seconds time, Seconds asked_wait) {
   ++rejections_;
-  const bool follows_rejection = last_rejected_ != 0 && ticket.number == last_rejected_ + 1;
+  const bool follows_another = ticket.number == last_rejected_ + 1;
   last_rejected_ = std::max(last_rejected_, ticket.number);
   if (ticket.number <= slowed_at_) return;
 
-  const auto span = static_cast<double>(ticket.number) - static_cast<double>(measuring_from_.ticket.number);
-  const double taken = span - static_cast<double>(rejections_ - measuring_from_.rejections);
-  if (taken >= fewest_to_measure) {
-    adopt(taken / std::max(ticket.time - measuring_from_.ticket.time, slack));
-    measuring_from_ = {ticket, rejections_};
-  }
-  slowed_at_ = sent_;
-  accepted_since_ = 0;
-
-  // Rejected again after slowing: the provider is closed for now, and the whole lane waits.
-  Seconds wait = 1 / rate_;
-  if (follows_rejection || rate_ == never) {
-    if (rejections_ < sent_) pause_ = std::clamp(2 * pause_, shortest_pause, longest_pause);
-    wait = std::max({wait, asked_wait, pause_});
-  }
+  rejected_in_a_row_ = follows_another ? rejected_in_a_row_ + 1 : 1;
+  const bool measured = slow_down(ticket, time - ticket.time);
+  const Seconds wait = pause(asked_wait);
   paced_until_ = std::max(paced_until_, time + wait);
+  // A long closure says when the provider opens, and nothing about its pace while it is open.
+  if (measured && wait > longest_pause) measuring_from_.ticket.time += wait;
 }
 
-void Pacer::adopt(double measured) {
-  // A provider that rejects at random does so at any pace, and slowing for it would end in a standstill.
-  const bool in_vain = measured < headroom * measured_;
-  vain_cuts_ = in_vain ? vain_cuts_ + 1 : 0;
-  if (!in_vain) measured_before_cuts_ = measured;
-  measured_ = measured;
-  rate_ = headroom * measured;
-  if (vain_cuts_ == most_vain_cuts) {
-    rate_ = 2 * measured_before_cuts_;
-    measured_ = 0;
+// False while too few calls have been accepted to measure a rate.
+bool Pacer::slow_down(const Ticket& ticket, Seconds round_trip) {
+  slowed_at_ = sent_;
+  accepted_since_ = 0;
+  const auto span = static_cast<double>(ticket.number - measuring_from_.ticket.number);
+  const double taken = span - static_cast<double>(rejections_ - measuring_from_.rejections);
+  const Seconds elapsed = std::max(ticket.time - measuring_from_.ticket.time, slack);
+  if (taken < fewest_to_measure) {
+    // Still, the rate is under this bound, and there is no use in many doomed calls at once.
+    if (rejections_ < sent_) rate_ = std::min(rate_, std::max(fewest_to_measure / elapsed, 0.25 / round_trip));
+    return false;
   }
+  const double measured = taken / elapsed;
+  measuring_from_ = {ticket, rejections_};
+
+  rate_ = std::clamp(0.96 * rate_, 0.97 * measured, 1.04 * measured);
+
+  // A provider that rejects at random does so at any pace, and slowing for it would end in a standstill.
+  if (keeps_declining(measured)) {
+    rate_ = 2 * decline_.from;
+    decline_ = {decline_.from, decline_.from, 0, 0};
+  }
+  return true;
+}
+
+bool Pacer::keeps_declining(double measured) {
+  if (measured < 0.75 * decline_.level) {
+    decline_ = {decline_.from, measured, decline_.steps + 1, 0};
+  } else if (measured > decline_.from || ++decline_.steady == 16) {
+    decline_ = {measured, measured, 0, 0};
+  }
+  return decline_.steps == 3;
+}
+
+// Rejected again after slowing, the provider is closed for now, and the whole lane waits. Retry-After counts
+// in whole seconds, so a wait of exactly one may stand for far less: a few probes find out.
+Seconds Pacer::pause(Seconds asked_wait) const {
+  const bool may_be_rounded_up = asked_wait == 1 && rejected_in_a_row_ < 5 && rejections_ < sent_;
+  if (rejected_in_a_row_ == 1 && asked_wait <= longest_pause && rejections_ < sent_) return 0;
+  if (asked_wait > 0 && !may_be_rounded_up) return asked_wait;
+  if (rejections_ == sent_) return 0;  // it has taken nothing yet, so there is no pace to find
+  return std::min(std::ldexp(shortest_pause, std::min(rejected_in_a_row_, 10) - 1), longest_pause);
 }
 
 }  // namespace assize

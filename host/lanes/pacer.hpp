@@ -37,7 +37,9 @@ class Pacer {
     std::uint64_t rejections = 0;
   };
 
-  void adopt(double measured);
+  bool slow_down(const Ticket& ticket, Seconds round_trip);
+  bool keeps_declining(double measured);
+  Seconds pause(Seconds asked_wait) const;
 
   Limits limits_;
   Seconds requests_free_at_ = 0;
@@ -50,12 +52,16 @@ class Pacer {
   Mark measuring_from_;
   std::uint64_t slowed_at_ = 0;      // calls up to this number were sent before the last slowing
   std::uint64_t last_rejected_ = 0;  // the number of the latest call that was rejected
+  int rejected_in_a_row_ = 0;
   std::uint64_t accepted_since_ = 0;
-  Seconds pause_ = 0;
 
-  double measured_ = 0;
-  double measured_before_cuts_ = 0;
-  int vain_cuts_ = 0;
+  // A real limit measures much the same each time, or steps to a new level and stays there.
+  struct Decline {
+    double from = 0;
+    double level = 0;
+    int steps = 0;
+    int steady = 0;
+  } decline_;
 };
 
 }  // namespace assize

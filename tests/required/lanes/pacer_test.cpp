@@ -1,0 +1,139 @@
+#include "lanes/pacer.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <functional>
+#include <map>
+#include <random>
+
+#include "catch.hpp"
+
+using namespace assize;
+
+namespace {
+
+// Gives the wait that it asks for when it rejects a call, 0 for no advice.
+using Limiter = std::function<std::optional<Seconds>(Seconds time, std::size_t in_flight)>;
+
+Limiter bucket(double rate, double depth, Seconds advice) {
+  return [=, tokens = depth, last = 0.0](Seconds time, std::size_t) mutable -> std::optional<Seconds> {
+    tokens = std::min(depth, tokens + rate * (time - std::exchange(last, time)));
+    if (tokens < 1) return advice;
+    tokens -= 1;
+    return std::nullopt;
+  };
+}
+
+Limiter fixed_window(double rate, Seconds span, bool advises) {
+  return [=, window = 0.0, used = 0.0](Seconds time, std::size_t) mutable -> std::optional<Seconds> {
+    if (std::exchange(window, std::floor(time / span)) != std::floor(time / span)) used = 0;
+    if (++used <= rate * span) return std::nullopt;
+    return advises ? (window + 1) * span - time : 0;
+  };
+}
+
+Limiter sliding_window(double rate, Seconds span) {
+  return [=, times = std::deque<Seconds>()](Seconds time, std::size_t) mutable -> std::optional<Seconds> {
+    while (!times.empty() && times.front() <= time - span) times.pop_front();
+    if (static_cast<double>(times.size()) >= rate * span) return times.front() + span - time;
+    times.push_back(time);
+    return std::nullopt;
+  };
+}
+
+struct Outcome {
+  double rate;
+  double rejected;
+};
+
+// Sends until `cases` are accepted, on a simulated clock.
+Outcome simulate(Limiter limiter, std::size_t cases, Seconds latency, Pacer::Limits limits = {}) {
+  constexpr std::size_t concurrency = 64;
+  constexpr Seconds round_trip = 0.003;
+  Pacer pacer(limits);
+  std::multimap<Seconds, std::pair<Pacer::Ticket, std::optional<Seconds>>> in_flight;
+  std::size_t accepted = 0, rejected = 0, being_served = 0;
+  Seconds time = 1000, last_send = time;
+  while (accepted < cases) {
+    const Seconds next_send = in_flight.size() < concurrency ? std::max(time + 1e-4, pacer.ready_at()) : never;
+    if (in_flight.empty() || next_send < in_flight.begin()->first) {
+      time = last_send = next_send;
+      const std::optional<Seconds> advice = limiter(time - 1000, being_served);
+      in_flight.insert({time + (advice ? round_trip : latency), {pacer.sent(time, 500), advice}});
+      ++(advice ? rejected : accepted);
+      being_served += advice ? 0 : 1;
+      continue;
+    }
+    const auto answer = in_flight.extract(in_flight.begin());
+    time = std::max(time, answer.key());
+    if (const auto& [ticket, advice] = answer.mapped(); advice) {
+      pacer.rejected(ticket, time, *advice);
+    } else {
+      pacer.accepted(ticket, 1000);
+      --being_served;
+    }
+  }
+  return {static_cast<double>(cases) / (last_send - 1000),
+          static_cast<double>(rejected) / static_cast<double>(accepted + rejected)};
+}
+
+}  // namespace
+
+TEST_CASE("the pacer finds a provider's limit: 90% of the rate, under 10% rejected") {
+  struct Provider {
+    const char* kind;
+    double rate;
+    Limiter limiter;
+  };
+  const auto at_most_ten = [](Seconds, std::size_t in_flight) {
+    return in_flight < 10 ? std::nullopt : std::optional<Seconds>(0);
+  };
+  for (const Provider& provider : {
+           Provider{"a bucket that advises 50 ms", 100, bucket(100, 20, 0.05)},
+           {"a bucket that rounds up to a second", 100, bucket(100, 20, 1)},
+           {"a bucket that gives no advice", 100, bucket(100, 20, 0)},
+           {"a shallow bucket", 50, bucket(50, 2, 0.02)},
+           {"a second's bucket", 40, bucket(40, 40, 1)},
+           {"a minute's bucket", 8, bucket(8, 480, 1)},
+           {"a slow bucket", 0.5, bucket(0.5, 5, 2)},
+           {"three a minute", 0.05, bucket(0.05, 30, 20)},
+           {"a window of a second", 50, fixed_window(50, 1, true)},
+           {"a silent window of a second", 50, fixed_window(50, 1, false)},
+           {"a window of a minute", 5, fixed_window(5, 60, true)},
+           {"a sliding second", 50, sliding_window(50, 1)},
+           {"a sliding minute", 5, sliding_window(5, 60)},
+           {"ten at a time", 100, at_most_ten},
+       }) {
+    const Outcome outcome = simulate(provider.limiter, 2000, 0.1);
+    CAPTURE(provider.kind);
+    CHECK(outcome.rate >= 0.9 * provider.rate);
+    CHECK(outcome.rejected < 0.1);
+  }
+}
+
+TEST_CASE("the pacer follows a limit that falls, and one that rises") {
+  const auto [before, after] = GENERATE(std::pair(200.0, 40.0), std::pair(40.0, 200.0));
+  const auto changing = [early = bucket(before, 10, 0.05), late = bucket(after, 10, 0.05)](Seconds time, std::size_t load) {
+    return (time < 10 ? early : late)(time, load);
+  };
+  const double cases = 10 * before + 30 * after;
+  const Outcome outcome = simulate(changing, static_cast<std::size_t>(cases), 0.1);
+  CHECK(outcome.rate >= 0.9 * cases / 40);
+  CHECK(outcome.rejected < 0.1);
+}
+
+TEST_CASE("rejections at random do not bring the lane to a standstill") {
+  const double share = GENERATE(0.01, 0.05, 0.2, 0.4);
+  const auto flaky = [share, random = std::mt19937(7)](Seconds, std::size_t) mutable {
+    return std::bernoulli_distribution(share)(random) ? std::optional<Seconds>(0) : std::nullopt;
+  };
+  CAPTURE(share);
+  CHECK(simulate(flaky, 20000, 1).rate >= 0.5 * 64 * (1 - share));
+}
+
+TEST_CASE("configured limits hold, on the tokens that were really used") {
+  const Limiter open = [](Seconds, std::size_t) { return std::nullopt; };
+  CHECK(simulate(open, 1000, 0.1, {.requests_per_minute = 600}).rate == Approx(10).epsilon(0.01));
+  CHECK(simulate(open, 1000, 0.1, {.tokens_per_minute = 120000}).rate == Approx(2).epsilon(0.01));
+}

@@ -1,0 +1,133 @@
+#include <cstdlib>
+
+#include "catch.hpp"
+#include "lanes/discovery.hpp"
+#include "lanes/frames.hpp"
+#include "lanes/retry.hpp"
+#include "lanes/secrets.hpp"
+#include "lanes/window.hpp"
+
+using namespace assize;
+
+namespace {
+
+std::size_t size_of(const Window& window, Seconds time) {
+  std::size_t size = 0;
+  while (window.admits(size, time)) ++size;
+  return size;
+}
+
+std::size_t tries_given(RetryPolicy& policy, assize_hint hint) {
+  Attempts attempts;
+  std::size_t tries = 1;
+  while (policy.failed({.hint = hint}, attempts, 0)) ++tries;
+  return tries;
+}
+
+}  // namespace
+
+TEST_CASE("one case goes first, and a slow one does not hold the lane up") {
+  Window window(16, 60, true);
+  window.sent(100);
+  CHECK(size_of(window, 100.4) == 1);
+  CHECK(window.next_growth(100.4) == 100.5);
+  CHECK(size_of(window, 100.5) == 2);
+  CHECK(size_of(window, 104) == 5);
+  window.answered(2, 0.2);
+  CHECK(size_of(window, 104) == 16);
+  CHECK(size_of(Window(16, 60, false), 0) == 16);
+}
+
+TEST_CASE("a server that serves one call at a time gets no more than it can finish") {
+  const Seconds each = GENERATE(0.5, 2.0, 7.0, 15.0);
+  Window window(256, 60, true);
+  for (std::size_t round = 0, load = 1; round < 5; ++round) {
+    window.answered(load, each * static_cast<double>(load));
+    load = size_of(window, 0);
+    CHECK(each * static_cast<double>(load) < 60);
+  }
+}
+
+TEST_CASE("a slow server that works in parallel is given its full load") {
+  Window window(64, 60, true);
+  for (int round = 0; round < 8; ++round) window.answered(size_of(window, 0), 20);
+  CHECK(size_of(window, 0) == 64);
+  window.timed_out(64);
+  CHECK(size_of(window, 0) == 32);
+  window.timed_out(1);
+  CHECK(size_of(window, 0) == 64);
+}
+
+TEST_CASE("only transient failures are retried, and only so often") {
+  RetryPolicy policy(3);
+  CHECK(tries_given(policy, ASSIZE_FINAL) == 1);
+  CHECK(tries_given(policy, ASSIZE_HOPELESS) == 1);
+  CHECK(tries_given(policy, ASSIZE_TRANSIENT) == 4);
+  CHECK(tries_given(policy, ASSIZE_UNREACHABLE) == 4);
+  CHECK(tries_given(policy, ASSIZE_RATE_LIMITED) == 4);
+  CHECK(tries_given(policy, ASSIZE_ADAPTED) == 9);
+
+  Attempts attempts;
+  CHECK(policy.failed({.hint = ASSIZE_TRANSIENT, .wait_seconds = 7}, attempts, 0) == 7);
+}
+
+TEST_CASE("rejections that other calls share do not use up a call's retries") {
+  RetryPolicy policy(1);
+  policy.succeeded();
+  Attempts one, other;
+  for (int round = 0; round < 10; ++round) {
+    REQUIRE(policy.failed({.hint = ASSIZE_RATE_LIMITED}, one, 0));
+    REQUIRE(policy.failed({.hint = ASSIZE_RATE_LIMITED}, other, 0));
+  }
+}
+
+TEST_CASE("a lane gives up on bad credentials, a long wait, or a server that is never there") {
+  RetryPolicy policy(1);
+  CHECK(policy.reason_to_stop({.hint = ASSIZE_HOPELESS}, "bad key", 0) == "bad key");
+  CHECK(policy.reason_to_stop({.hint = ASSIZE_RATE_LIMITED, .wait_seconds = 601}, "", 0));
+  CHECK_FALSE(policy.reason_to_stop({.hint = ASSIZE_RATE_LIMITED, .wait_seconds = 600}, "", 0));
+  for (int cases = 0; cases < 100; ++cases) tries_given(policy, ASSIZE_TRANSIENT);
+  CHECK_FALSE(policy.reason_to_stop({}, "", 0));
+  for (int cases = 0; cases < 64; ++cases) tries_given(policy, ASSIZE_UNREACHABLE);
+  CHECK(policy.reason_to_stop({}, "", 0));
+  policy.succeeded();
+  CHECK_FALSE(policy.reason_to_stop({}, "", 0));
+}
+
+TEST_CASE("frames survive being cut at any byte") {
+  std::string stream;
+  append_frame(stream, Answer{.id = 7, .text = std::string("a\0b", 3)});
+  append_frame(stream, Answer{.id = 8, .output_tokens = 5});
+  for (std::size_t cut = 0; cut <= stream.size(); ++cut) {
+    FrameReader reader;
+    std::vector<Answer> answers;
+    for (const std::string& piece : {stream.substr(0, cut), stream.substr(cut)}) {
+      reader.add(piece);
+      while (const auto frame = reader.next()) answers.push_back(unpack<Answer>(*frame));
+    }
+    REQUIRE(answers.size() == 2);
+    REQUIRE(answers[0].text.size() == 3);
+    REQUIRE(answers[1].output_tokens == 5);
+  }
+  FrameReader bounded(10);
+  bounded.add(stream);
+  CHECK_THROWS_AS(bounded.next(), Unpacker::Error);
+  CHECK_THROWS_AS(unpack<Answer>("short"), Unpacker::Error);
+}
+
+TEST_CASE("secrets are redacted in the forms in which they come back") {
+  ::setenv("ACME_TOKEN", "inherited-by-a-command", 1);
+  Secrets secrets;
+  ::unsetenv("ACME_TOKEN");
+  secrets.add("Bearer abc/def+123\n");
+  secrets.add("none");
+  CHECK(secrets.redact(R"(abc/def+123, "abc\/def+123", inherited-by-a-command, none)") ==
+        R"([secret], "[secret]", [secret], none)");
+}
+
+TEST_CASE("an adapter's name is never a path") {
+  CHECK(adapter_of("/opt/assize-acme_2.so") == "acme_2");
+  CHECK_FALSE(adapter_of("assize-.so"));
+  CHECK_FALSE(adapter_of("assize-acme.so.tmp"));
+  CHECK_FALSE(is_adapter_name("../acme"));
+}
