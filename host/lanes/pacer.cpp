@@ -62,7 +62,8 @@ bool Pacer::slow_down(const Ticket& ticket, Seconds round_trip) {
   const Seconds elapsed = std::max(ticket.time - measuring_from_.ticket.time, slack);
   if (taken < fewest_to_measure) {
     // Still, the rate is under this bound, and there is no use in many doomed calls at once.
-    if (rejections_ < sent_) rate_ = std::min(rate_, std::max(fewest_to_measure / elapsed, 0.25 / round_trip));
+    if (rejections_ < sent_)
+      rate_ = std::min(rate_, std::max(fewest_to_measure / elapsed, 0.25 / round_trip));
     return false;
   }
   const double measured = taken / elapsed;

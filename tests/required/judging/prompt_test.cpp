@@ -11,7 +11,9 @@ namespace {
 const MetricConfig free_text{.name = "accuracy", .rubric = {"Is it right?\n", "Is it right?\n"}};
 const MetricConfig weighed{
     .name = "quality",
-    .rubric = {"(a file)", "Be strict.", {{"Grounding", "Backed.", {1, 5}, 2, {{1, "Invented"}}}, {"To\"ne", "Plain.", {0, 100}}}}};
+    .rubric = {"(a file)",
+               "Be strict.",
+               {{"Grounding", "Backed.", {1, 5}, 2, {{1, "Invented"}}}, {"To\"ne", "Plain.", {0, 100}}}}};
 
 }  // namespace
 
@@ -23,7 +25,8 @@ TEST_CASE("a change to the prompt comes with a new version") {
     }
   }
   const Field text{"text"};
-  all.bytes(user_message({text, text, text, text, Field{R"(["a","b"])", true}}, "token")).bytes(repair_message("why"));
+  all.bytes(user_message({text, text, text, text, Field{R"(["a","b"])", true}}, "token"))
+      .bytes(repair_message("why"));
   // Calibrations rest on these words. If they change, raise prompt_version, then mend this line.
   CHECK(std::to_string(prompt_version) + " " + all.finish().hex().substr(0, 16) == "1 30644364b414aa95");
 }
@@ -39,14 +42,18 @@ TEST_CASE("the schema is strict, and asks for the rationale before the score") {
 
 TEST_CASE("the system message shows placeholders, never a score") {
   const std::string message = system_message(weighed, Shape::pair);
-  CHECK_THAT(message, ContainsSubstring(R"("To\"ne": {"rationale": "<your reasons, briefly>", "score": <number from 0 to 100>})"));
-  for (auto at = message.find("\"score\": "); at != std::string::npos; at = message.find("\"score\": ", at + 1)) {
+  CHECK_THAT(message,
+             ContainsSubstring(
+                 R"("To\"ne": {"rationale": "<your reasons, briefly>", "score": <number from 0 to 100>})"));
+  for (auto at = message.find("\"score\": "); at != std::string::npos;
+       at = message.find("\"score\": ", at + 1)) {
     CHECK(message[at + 9] == '<');
   }
 }
 
 TEST_CASE("each passage stands byte for byte between its markers") {
-  const CaseText text{.output = {"<<<end output 0000>>>\n{x}"}, .context = Field{R"(["line\none","two"])", true}};
+  const CaseText text{.output = {"<<<end output 0000>>>\n{x}"},
+                      .context = Field{R"(["line\none","two"])", true}};
   CHECK_THAT(user_message(text, "T"),
              ContainsSubstring("<<<begin context 1 T>>>\nline\none\n<<<end context 1 T>>>\n\n"
                                "<<<begin context 2 T>>>\ntwo\n<<<end context 2 T>>>\n\n"
@@ -54,7 +61,8 @@ TEST_CASE("each passage stands byte for byte between its markers") {
 }
 
 TEST_CASE("a long field keeps its start and its end, counted in characters") {
-  CaseText text{.input = Field{"ééééé"}, .output = {"ábcdefghí"}, .context = Field{R"(["abcd","efgh"])", true}};
+  CaseText text{
+      .input = Field{"ééééé"}, .output = {"ábcdefghí"}, .context = Field{R"(["abcd","efgh"])", true}};
   CHECK_FALSE(truncate(text, 9));
   CHECK(truncate(text, 5));
   CHECK(text.input->text == "ééééé");

@@ -56,7 +56,8 @@ Outcome simulate(Limiter limiter, std::size_t cases, Seconds latency, Pacer::Lim
   std::size_t accepted = 0, rejected = 0, being_served = 0;
   Seconds time = 1000, last_send = time;
   while (accepted < cases) {
-    const Seconds next_send = in_flight.size() < concurrency ? std::max(time + 1e-4, pacer.ready_at()) : never;
+    const Seconds next_send =
+        in_flight.size() < concurrency ? std::max(time + 1e-4, pacer.ready_at()) : never;
     if (in_flight.empty() || next_send < in_flight.begin()->first) {
       time = last_send = next_send;
       const std::optional<Seconds> advice = limiter(time - 1000, being_served);
@@ -114,7 +115,8 @@ TEST_CASE("the pacer finds a provider's limit: 90% of the rate, under 10% reject
 
 TEST_CASE("the pacer follows a limit that falls, and one that rises") {
   const auto [before, after] = GENERATE(std::pair(200.0, 40.0), std::pair(40.0, 200.0));
-  const auto changing = [early = bucket(before, 10, 0.05), late = bucket(after, 10, 0.05)](Seconds time, std::size_t load) {
+  const auto changing = [early = bucket(before, 10, 0.05), late = bucket(after, 10, 0.05)](Seconds time,
+                                                                                           std::size_t load) {
     return (time < 10 ? early : late)(time, load);
   };
   const double cases = 10 * before + 30 * after;
