@@ -17,9 +17,27 @@ static std::span<const EmbeddedFile> plugin_starter_files() {
 #endif
 
 namespace tool {
+namespace {
 
 // What the starters call their adapter.
 constexpr std::string_view placeholder = "my-judge";
+
+std::string next_steps(const std::string& name) {
+  const fs::path prefix = executable_path().parent_path().parent_path();
+  const bool has_sdk = present(prefix / "lib/cmake/Assize");
+  return fmt::format(
+      "Wrote a working plugin in {0}/. To build and test it{1}:\n\n"
+      "  cmake -S {0} -B {0}/build -DCMAKE_PREFIX_PATH=\"{2}\"\n"
+      "  cmake --build {0}/build\n"
+      "  ctest --test-dir {0}/build\n",
+      name,
+      has_sdk
+          ? ""
+          : ",\ninstall the SDK (the package assize-dev, or `cmake --install BUILD --prefix PREFIX`), then",
+      has_sdk ? prefix.string() : "PREFIX");
+}
+
+}  // namespace
 
 void require_adapter_name(const std::string& name) {
   if (!is_adapter_name(name)) {
@@ -43,12 +61,7 @@ Result new_plugin(const std::string& name, const std::string& language) {
     written.emplace_back(path.string());
   }
 
-  const fs::path prefix = executable_path().parent_path().parent_path();
-  return {fmt::format("Wrote a working plugin in {0}/. To build and test it:\n\n"
-                      "  cmake -S {0} -B {0}/build -DCMAKE_PREFIX_PATH=\"{1}\"\n"
-                      "  cmake --build {0}/build\n"
-                      "  ctest --test-dir {0}/build\n",
-                      name, prefix.string()),
+  return {next_steps(name),
           json::Object{{"name", name}, {"language", language}, {"files", std::move(written)}}};
 }
 

@@ -56,6 +56,13 @@ def test_a_starter_builds_with_no_library_and_passes_its_own_tests(project, pref
 
 
 @needs_starters
+def test_new_points_to_an_sdk_only_where_there_is_one(project, prefix):
+    assert "install the SDK" in project.assize("plugin", "new", "one").out
+    project.program = prefix / "bin/assize"
+    assert f'-DCMAKE_PREFIX_PATH="{prefix}"' in project.assize("plugin", "new", "two").out
+
+
+@needs_starters
 def test_the_cpp_starter_is_under_forty_lines():
     assert len((SOURCE / "plugins/custom/cpp/plugin.cpp").read_text().splitlines()) < 40
 
