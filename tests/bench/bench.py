@@ -1,0 +1,58 @@
+"""Measures Assize, alone and beside other tools, and prints Markdown tables. scripts/bench prepares and starts it."""
+
+import argparse
+import os
+import re
+import resource
+import sys
+import tempfile
+from pathlib import Path
+
+import sections
+from peer_tools import PEERS
+from rig import BenchError, Rig
+
+SECTIONS = ("targets", "lanes", "commands", "memory")
+
+
+def machine():
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
+    return (
+        f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else os.uname().machine}, "
+        f"{memory:.0f} GB, Linux {os.uname().release}, load average {os.getloadavg()[0]:.1f} at the start."
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {', '.join(SECTIONS)} (default: all)")
+    parser.add_argument("--quick", dest="size", action="store_const", const=sections.QUICK, help="fewer cases")
+    parser.add_argument("--smoke", dest="size", action="store_const", const=sections.SMOKE, help=argparse.SUPPRESS)
+    parser.add_argument("--no-peers", action="store_true", help="measure Assize alone, and install no other tool")
+    parser.add_argument("--peers", type=Path, help=argparse.SUPPRESS)
+    parser.add_argument("--build", type=Path, help=argparse.SUPPRESS)
+    parser.set_defaults(size=sections.FULL)
+    options = parser.parse_args()
+    if unknown := set(options.sections) - set(SECTIONS):
+        parser.error(f"there is no section {unknown.pop()}. Choose from {', '.join(SECTIONS)}.")
+    chosen = options.sections or SECTIONS
+
+    # A thousand connections are more than the usual soft limit allows.
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    print(machine())
+    with tempfile.TemporaryDirectory(prefix="assize-bench-") as scratch:
+        rig = Rig(options.build.resolve(), Path(scratch))
+        if "targets" in chosen:
+            peers = [peer(rig, options.peers.resolve()) for peer in PEERS] if options.peers else []
+            sections.targets(rig, options.size, peers)
+        for section in (sections.lanes, sections.commands, sections.memory):
+            if section.__name__ in chosen:
+                section(rig, options.size)
+
+
+if __name__ == "__main__":
+    try:
+        main()
+    except BenchError as error:
+        sys.exit(f"scripts/bench: {error}")

@@ -1,0 +1,133 @@
+"""Other tools under the stopwatch. Each grades outputs that already exist, with one call a case."""
+
+import json
+import shutil
+import subprocess
+from pathlib import Path
+
+from rig import HERE, MODEL, RATIONALE, RUBRIC, BenchError, expect
+
+TELEMETRY_OFF = {
+    "DO_NOT_TRACK": "1",
+    "PROMPTFOO_DISABLE_TELEMETRY": "1",
+    "PROMPTFOO_DISABLE_UPDATE": "1",
+    "PROMPTFOO_DISABLE_SHARING": "1",
+    "PROMPTFOO_DISABLE_REMOTE_GENERATION": "1",
+}
+
+
+def require_loopback_alone():
+    links = json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
+    if [link["ifname"] for link in links if link] != ["lo"]:
+        raise BenchError("other tools run only in a network namespace with loopback alone. Use scripts/bench.")
+
+
+class Peer:
+    has_store = True
+
+    def __init__(self, rig, installed: Path):
+        require_loopback_alone()
+        self.rig = rig
+        self.installed = installed
+        self.folder = rig.folder(self.name)
+        self.store = self.folder / "store"
+
+    def forget(self):
+        shutil.rmtree(self.store, ignore_errors=True)
+
+    def time(self, command, provider, **env):
+        env |= TELEMETRY_OFF | {"OPENAI_BASE_URL": provider.url, "OPENAI_API_KEY": "unused"}
+        return self.rig.time(command, self.folder, env)
+
+    def expect_scores(self, scores, cases):
+        expect(f"cases that {self.name} scored", len(scores), cases.count)
+        expect(f"cases that {self.name} passed", sum(scores), cases.passing)
+
+
+class NodePeer(Peer):
+    @property
+    def version(self):
+        return json.loads((self.installed / "node/node_modules" / self.name / "package.json").read_bytes())["version"]
+
+
+def chose(choice):
+    call = {"name": "select_choice", "arguments": json.dumps({"reasons": RATIONALE, "choice": choice})}
+    return {"role": "assistant", "content": None, "tool_calls": [{"id": "1", "type": "function", "function": call}]}
+
+
+class Autoevals(NodePeer):
+    """The library alone, from a script that writes no report."""
+
+    name = "autoevals"
+    has_store = False
+    messages = (chose("Y"), chose("N"))
+
+    def __init__(self, rig, installed):
+        super().__init__(rig, installed)
+        (self.folder / "node_modules").symlink_to(installed / "node/node_modules")
+        shutil.copy(HERE / "peers/autoevals.mjs", self.folder)
+
+    def judge(self, cases, provider, concurrency):
+        usage, out = self.time(["node", "autoevals.mjs", cases.path, MODEL, RUBRIC, concurrency], provider)
+        self.expect_scores(json.loads(out), cases)
+        return usage
+
+
+class Promptfoo(NodePeer):
+    """As its troubleshooting page advises for large runs: no table, and results as JSON Lines."""
+
+    name = "promptfoo"
+    messages = tuple(
+        {"role": "assistant", "content": json.dumps({"reason": RATIONALE, "pass": passed, "score": int(passed)})}
+        for passed in (True, False)
+    )
+
+    def judge(self, cases, provider, concurrency):
+        with cases.path.open("rb") as lines, (self.folder / "tests.jsonl").open("w") as tests:
+            for case in map(json.loads, lines):
+                print(json.dumps({"vars": {"input": case["input"], "output": case["output"]}}), file=tests)
+        config = {
+            "prompts": ["{{output}}"],
+            "providers": ["echo"],
+            "defaultTest": {
+                "options": {"provider": f"openai:chat:{MODEL}"},
+                "assert": [{"type": "llm-rubric", "value": RUBRIC + " The question: {{input}}"}],
+            },
+            "tests": "file://tests.jsonl",
+        }
+        (self.folder / "promptfooconfig.json").write_text(json.dumps(config))
+        results = self.folder / "results.jsonl"
+        results.unlink(missing_ok=True)
+        options = ["--no-table", "--no-progress-bar", "--max-concurrency", concurrency, "--output", results]
+        usage, _ = self.time(
+            [self.installed / "node/node_modules/.bin/promptfoo", "eval", *options],
+            provider,
+            PROMPTFOO_CACHE_PATH=str(self.store),
+            PROMPTFOO_FAILED_TEST_EXIT_CODE="0",
+            PROMPTFOO_PASS_RATE_THRESHOLD="0",
+        )
+        self.expect_scores([json.loads(line)["score"] for line in results.read_bytes().splitlines()], cases)
+        return usage
+
+
+class Inspect(Peer):
+    name = "Inspect"
+    messages = tuple({"role": "assistant", "content": f"{RATIONALE}\n\nGRADE: {grade}"} for grade in "CI")
+
+    @property
+    def version(self):
+        (record,) = self.installed.glob("python/lib/*/site-packages/inspect_ai-*.dist-info")
+        return record.stem.split("-")[1]
+
+    def judge(self, cases, provider, concurrency):
+        script = [self.installed / "python/bin/python", HERE / "peers/inspect_task.py"]
+        usage, out = self.time(
+            [*script, cases.path, MODEL, RUBRIC, concurrency], provider, INSPECT_CACHE_DIR=str(self.store)
+        )
+        result = json.loads(out)
+        expect("cases that Inspect scored", result["scored"], cases.count)
+        expect("cases that Inspect passed", round(result["accuracy"] * cases.count), cases.passing)
+        return usage
+
+
+PEERS = (Promptfoo, Inspect, Autoevals)

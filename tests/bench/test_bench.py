@@ -1,0 +1,45 @@
+"""The benchmark runs, and refuses to report a run that did not do the work. Nothing here is timed."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from workspace import BUILD
+
+HERE = Path(__file__).parent
+sys.path.insert(0, str(HERE))
+
+from assize_tool import Assize  # noqa: E402
+from rig import BenchError, Rig  # noqa: E402
+from sections import judged  # noqa: E402
+
+
+def test_every_table_is_printed():
+    out = subprocess.check_output([sys.executable, HERE / "bench.py", "--smoke", "--build", BUILD], text=True)
+    for row in ("CPU a judgement", "command, one-shot", "openai, TLS", "`compare`", "under 128 MB"):
+        assert f"| {row}" in out
+
+
+def test_a_run_that_skips_the_provider_is_refused(tmp_path):
+    rig = Rig(BUILD, tmp_path)
+    assize = Assize(rig)
+    with rig.provider(assize.messages) as provider:
+        judged(assize, rig.cases(10), provider, 4)
+        assize.forget = lambda: None
+        with pytest.raises(BenchError, match="requests from Assize: expected 10, found 0"):
+            judged(assize, rig.cases(10), provider, 4)
+
+
+def test_a_run_with_wrong_scores_is_refused(tmp_path):
+    rig = Rig(BUILD, tmp_path)
+    assize = Assize(rig)
+    with rig.provider(assize.messages[::-1]) as provider, pytest.raises(BenchError, match="expected 8, found 2"):
+        judged(assize, rig.cases(10), provider, 4)
+
+
+def test_a_process_that_outlives_the_command_is_counted(tmp_path):
+    orphan = "import os, time\nif not os.fork():\n  held = b'x' * (50 << 20)\n  while time.process_time() < 0.2: pass"
+    usage, _ = Rig(BUILD, tmp_path).time([sys.executable, "-c", orphan], tmp_path)
+    assert usage.cpu >= 0.19
+    assert usage.memory >= 50
