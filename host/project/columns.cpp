@@ -66,7 +66,8 @@ ColumnMap applicable(const ColumnMap& map, const std::vector<std::string>& folde
   ColumnMap kept;
   for (const auto& [column, source] : map) {
     const std::optional<Claim> own = claim_by_name(folded_name(source));
-    const bool added = has(folded_name(source)) && !(own && own->by == Claim::By::first_name);
+    const bool is_standard = own && own->by == Claim::By::first_name;
+    const bool added = has(folded_name(source)) && !is_standard;
     if (!drawn || added) kept.emplace(folded_name(column), source);
   }
   return kept;
@@ -92,7 +93,8 @@ std::vector<Claim> strongest_first(const std::vector<std::string>& names,
     if (own && claims.size() == before && !is_settled(own->column, map))
       claims.push_back({own->column, own->by, index});
   }
-  std::ranges::stable_sort(claims, std::greater(), &Claim::by);
+  std::ranges::sort(
+      claims, [](const Claim& a, const Claim& b) { return a.by != b.by ? a.by > b.by : a.index < b.index; });
   return claims;
 }
 

@@ -104,9 +104,8 @@ void restore_structure(const Header& header, std::vector<json::Value>& cells) {
   const bool drawn = header.index_of(Column::sample).has_value();
   for (const Column column : text_columns) {
     const std::optional<std::size_t> index = header.index_of(column);
-    if (!index || !cells[*index].if_string() ||
-        !(drawn || column == Column::input || column == Column::context))
-      continue;
+    const bool may_be_structured = drawn || column == Column::input || column == Column::context;
+    if (!may_be_structured || !index || !cells[*index].if_string()) continue;
     const std::string& text = cells[*index].as_string();
     std::optional<json::Value> structure = structure_in(text);
     if (structure && (!drawn || json::dump(*structure) == text)) cells[*index] = std::move(*structure);

@@ -8,11 +8,10 @@
 namespace assize {
 namespace {
 
-// A line that cannot be read by itself is no header. Its fault, if it has one, is named when the rows are
-// read.
-std::vector<std::string> cells_of(std::string_view line, char delimiter) {
+// The first row of `rest`. One that cannot be read is no header; its fault is named when the rows are read.
+std::vector<std::string> first_row(std::string_view rest, char delimiter) {
   try {
-    TextStream text("", [&] { return std::exchange(line, {}); });
+    TextStream text("", [&] { return std::exchange(rest, {}); });
     CsvRows rows(text, {.delimiter = delimiter, .padded = true});
     return rows.next() ? rows.cells() : std::vector<std::string>();
   } catch (const SetupError&) {
@@ -35,8 +34,9 @@ bool is_padded(std::string_view line, char delimiter) {
          std::all_of(parts.begin() + 1, parts.end(), [](auto part) { return part.starts_with(' '); });
 }
 
-HeaderLine as_header(std::string_view line, std::size_t number, char delimiter, const ColumnMap& map) {
-  const std::vector<std::string> cells = cells_of(line, delimiter);
+HeaderLine as_header(std::string_view rest, std::size_t number, char delimiter, const ColumnMap& map) {
+  const std::vector<std::string> cells = first_row(rest, delimiter);
+  const std::string_view line = rest.substr(0, rest.find('\n'));
   HeaderLine header{
       .dialect = {delimiter, is_padded(line, delimiter)}, .line = number, .filled = count_filled(cells)};
   for (const std::string& cell : cells) {
@@ -58,7 +58,7 @@ std::optional<HeaderLine> find_header(std::string_view opening, char usual_delim
   HeaderLine best;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     for (const char delimiter : delimiters) {
-      const HeaderLine header = as_header(lines[i], i + 1, delimiter, map);
+      const HeaderLine header = as_header({lines[i].begin(), opening.end()}, i + 1, delimiter, map);
       if (std::pair(header.names_output, header.known) > std::pair(best.names_output, best.known))
         best = header;
     }

@@ -7,6 +7,7 @@
 #include "project/case_record.hpp"
 #include "project/labels.hpp"
 #include "support/digest.hpp"
+#include "support/log.hpp"
 #include "support/packing.hpp"
 #include "support/text.hpp"
 
@@ -41,15 +42,16 @@ void read_cases(const fs::path& file, Pieces content, const ColumnMap& map, cons
 // Checks what holds between cases, while it fills the spool.
 class Dataset::Loader {
  public:
-  Loader(Dataset& dataset, const DatasetConfig& config) : dataset_(dataset), policy_(config.policy) {}
+  Loader(Dataset& dataset, const DatasetConfig& config) : dataset_(dataset), config_(config) {}
 
   void take(const RawCase& raw) {
     const std::size_t position = dataset_.size();
-    const ReadCase read = understand(raw, position, policy_, dataset_.file_);
+    const ReadCase read = understand(raw, position, config_.policy, dataset_.file_);
     const Shape shape = read.text.output_b ? Shape::pair : Shape::single;
     if (position == 0) {
       dataset_.facts_.shape = shape;
       never_matched_ = raw.header.unmatched();
+      possible_inputs_ = ignored_names(raw.header);
     } else if (shape != dataset_.facts_.shape) {
       throw SetupError(
           {dataset_.file_, raw.line},
@@ -57,6 +59,7 @@ class Dataset::Loader {
                       "Keep them in separate files.",
                       dataset_.place(0).line));
     }
+    if (raw.header.index_of(Column::input)) possible_inputs_.clear();
     std::erase_if(never_matched_,
                   [&](const auto& entry) { return !raw.header.unmatched().contains(entry.first); });
 
@@ -80,6 +83,12 @@ class Dataset::Loader {
     }
     dataset_.absent_labels_ = never_matched_;
     refuse_repeated_ids();
+    if (!possible_inputs_.empty()) {
+      log::warn(
+          fmt::format("{} has no `input` column, so a judge will not see what was asked. If that is one of "
+                      "{}, map it with columns = {{ input = \"NAME\" }} under [dataset].",
+                      dataset_.file_, shortened(join(possible_inputs_, ", "), 200)));
+    }
     dataset_.facts_.cases = dataset_.size();
     dataset_.facts_.digest = digest_.finish().hex();
   }
@@ -95,17 +104,25 @@ class Dataset::Loader {
     }
   };
 
+  std::vector<std::string> ignored_names(const Header& header) const {
+    std::vector<std::string> names = header.names();
+    std::erase_if(names, [&](const std::string& name) {
+      return trim(name).empty() || meaning_of(name, config_.columns);
+    });
+    return names;
+  }
+
   void refuse_repeated_ids() {
     std::sort(ids_.begin(), ids_.end());
     const auto id_at = [&](std::size_t position) { return dataset_.record(position).facts.id; };
     std::size_t original = 0;
     std::size_t repeat = dataset_.size();  // the earliest so far
     for (std::size_t later = 1; later < ids_.size(); ++later) {
-      for (std::size_t i = later;
-           i-- > 0 && ids_[i].hash == ids_[later].hash && ids_[later].position < repeat;) {
-        if (id_at(ids_[i].position) != id_at(ids_[later].position)) continue;
-        original = ids_[i].position;
-        repeat = ids_[later].position;
+      const auto [hash, position] = ids_[later];
+      for (std::size_t i = later; i > 0 && ids_[i - 1].hash == hash && position < repeat; --i) {
+        if (id_at(ids_[i - 1].position) != id_at(position)) continue;
+        original = ids_[i - 1].position;
+        repeat = position;
       }
     }
     if (repeat == dataset_.size()) return;
@@ -115,7 +132,8 @@ class Dataset::Loader {
   }
 
   Dataset& dataset_;
-  DataPolicy policy_;
+  const DatasetConfig& config_;
+  std::vector<std::string> possible_inputs_;  // while no case has had an input column
   ColumnMap never_matched_;
   Hasher digest_;
   std::deque<HashedId> ids_;

@@ -139,6 +139,7 @@ TEST_CASE("files are read as people save them") {
       {"c.csv", "sep=,\noutput\nr\n", "1|-|r"},
       {"c.csv", "March export,,\n,,\nModel,gpt\n\nid,input,output\n,,\na,q,r\n , ,\n\n"},
       {"c.csv", "\"Two\nlines\"\nAnswer\nid,input,output\na,q,r\n"},
+      {"c.csv", "id,\"Notes\n(optional)\",input,\"Actual\noutput\"\na,,q,r\n"},
       {"c.csv", ",id,input,output\n0,a,q,r\n"},
       {"C.CSV", " Example ID ,QUESTION,\u00A0actualOutput\n a ,q,r"},
       {"c.csv", "id, input, output\na, \"q\", r\n"},
@@ -221,6 +222,23 @@ TEST_CASE("what is ambiguous is refused with its file, line and cause") {
     CAPTURE(fault.content);
     CHECK_THROWS_WITH(read(fault.place.substr(0, fault.place.find(':')), fault.content),
                       ContainsSubstring(fault.place + ": ") && ContainsSubstring(fault.cause));
+  }
+}
+
+TEST_CASE("a stray byte in JSON never loses a case silently") {
+  const std::string_view strays = "\"\n,;{}[]\\ \xFF";
+  for (unsigned seed = 0; seed < 60; ++seed) {
+    RandomCases cases(seed);
+    for (auto [name, content] : {std::pair("c.jsonl", cases.lines()), {"c.json", json::dump(cases.rows())}}) {
+      content[cases.below(content.size())] = strays[cases.below(strays.size())];
+      CAPTURE(content);
+      try {
+        const Dataset dataset = read(name, content);
+        CHECK(dataset.size() == cases.rows().size());
+      } catch (const SetupError& error) {
+        CHECK_THAT(error.what(), ContainsSubstring(name + ":"s));
+      }
+    }
   }
 }
 
