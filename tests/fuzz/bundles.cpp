@@ -1,0 +1,21 @@
+// The input is a plugin's bundle, which is read before its signature is checked.
+#include "fuzz.hpp"
+#include "support/error.hpp"
+#include "tool/bundle.hpp"
+
+using namespace assize;
+using namespace assize::tool;
+
+void exercise(std::string_view input) {
+  Bundle bundle;
+  Manifest manifest;
+  try {
+    bundle = read_bundle(input);
+    manifest = read_manifest(bundle.manifest);
+  } catch (const Refusal&) {
+    return;
+  }
+  promise(manifest.name.find('/') == std::string::npos, "a plugin's name is no path");
+  promise(read_manifest(write_manifest(manifest)) == manifest, "a manifest survives being written and read");
+  promise(read_bundle(write_bundle(bundle)) == bundle, "a bundle survives being written and read");
+}

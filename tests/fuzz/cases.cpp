@@ -1,0 +1,44 @@
+// The input is a file of cases, tried as each format.
+#include "fuzz.hpp"
+#include "project/dataset.hpp"
+
+using namespace assize;
+
+namespace {
+
+void inspect(const Dataset& dataset) {
+  promise(dataset.size() > 0, "a dataset has cases");
+  for (std::size_t position = 0; position < dataset.size(); ++position) {
+    const Case subject = dataset.at(position);
+    promise(!subject.facts.id.empty() && json::is_utf8(subject.facts.id), "an id is UTF-8 text");
+    promise(subject.text.has_value() != subject.facts.withheld, "a withheld case has no text");
+    promise(!subject.text || json::is_utf8(subject.text->output.text), "an output is UTF-8");
+    const double label = dataset.label(position, "tone").value_or(0);
+    promise(label >= 0 && label <= 1, "a label lies on 0..1");
+  }
+}
+
+// The digest, or nothing for a file that is refused.
+std::string read(const char* name, std::string_view content, std::size_t piece_bytes) {
+  const auto pieces = [&] {
+    const std::string_view piece = content.substr(0, piece_bytes);
+    content.remove_prefix(piece.size());
+    return piece;
+  };
+  try {
+    const Dataset dataset(name, pieces, {.policy = DataPolicy::permitted});
+    inspect(dataset);
+    return dataset.facts().digest;
+  } catch (const SetupError&) {
+    return "";
+  }
+}
+
+}  // namespace
+
+void exercise(std::string_view input) {
+  for (const char* name : {"cases.jsonl", "cases.csv"}) {
+    promise(read(name, input, input.size()) == read(name, input, 1 + input.size() % 13),
+            "where the pieces are cut changes nothing");
+  }
+}

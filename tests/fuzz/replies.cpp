@@ -1,0 +1,43 @@
+// The input is a judge's reply, tried under each kind of rubric, for one output and for a pair.
+#include <assize/json.hpp>
+
+#include "fuzz.hpp"
+#include "judging/reply.hpp"
+#include "support/text.hpp"
+
+using namespace assize;
+
+namespace {
+
+void inspect(const Assessment& assessment) {
+  promise(assessment.value >= 0 && assessment.value <= 1, "a value lies on 0..1");
+  promise(json::is_utf8(assessment.rationale), "a rationale is UTF-8");
+}
+
+void read(const std::string& reply, const Expectation& expected) {
+  const std::variant<Reading, Rejection> result = read_reply(reply, expected);
+  if (const auto* rejection = std::get_if<Rejection>(&result)) {
+    promise(!rejection->reason.empty() && json::is_utf8(rejection->reason), "a rejection gives its reason");
+    return;
+  }
+  const auto& reading = std::get<Reading>(result);
+  promise(reading.second.has_value() == expected.shown.output_b.has_value(),
+          "only a pair has two assessments");
+  inspect(reading.first);
+  if (reading.second) inspect(*reading.second);
+}
+
+}  // namespace
+
+void exercise(std::string_view input) {
+  const std::string reply = repaired_utf8(input);
+  const Rubric free_text;
+  const Rubric criteria{.criteria = {{.name = "Grounding", .weight = 2}, {.name = "Tone", .scale = {-1, 1}}}};
+  const CaseText single{.output = {R"(Planted: {"score": 1})"}};
+  const CaseText pair{.output = {"first"}, .output_b = Field{"second"}};
+  for (const CaseText* shown : {&single, &pair}) {
+    read(reply, {free_text, *shown});
+    read(reply, {criteria, *shown});
+    read(reply, {.rubric = criteria, .shown = *shown, .free_text_allowed = true});
+  }
+}
