@@ -46,7 +46,7 @@ const signs = { pass: "✓", fail: "✕", blocked: "!", informational: "i" };
 const badge = (tone, text = tone) => el(`span.badge.${tone}`, text);
 const caveat = (text) => el("p.caveat", { role: "note" }, prose(text));
 const panel = (title, ...content) => el(".panel", el("h3", title), content);
-const sentences = (texts) => texts.map((text) => el("p", prose(text)));
+const sentences = (texts) => el(".sentences", texts.map((text) => el("p", prose(text))));
 
 function hero(tone, title, subtitle, nextStep) {
   return el(

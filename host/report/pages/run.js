@@ -13,17 +13,40 @@ const calibrationWords = {
 
 function headline() {
   const metrics = Object.values(run.metrics);
-  const having = (verdict, one, many) => {
+  const having = (verdict, noun, one, many) => {
     const count = metrics.filter((metric) => metric.verdict === verdict).length;
-    return count > 0 && `${counted(count, "metric")} ${count === 1 ? one : many}`;
+    return count > 0 && `${counted(count, noun)} ${count === 1 ? one : many}`;
   };
-  const parts = [having("blocked", "is blocked", "are blocked"), having("fail", "fails", "fail"), having("pass", "passes", "pass")];
+  const parts = [
+    having("blocked", "metric", "is blocked", "are blocked"),
+    having("fail", "gate", "fails", "fail"),
+    having("pass", "gate", "passes", "pass"),
+  ];
   const lead = run.reasons.includes("no_evidence") ? "No case was scored" : parts.filter(Boolean).join(", ") || "No gate decides this run";
   return hero(run.verdict, run.verdict[0].toUpperCase() + run.verdict.slice(1), `${lead} · ${data.scope}`, run.next_step);
 }
 
+function overviewSection() {
+  const row = (name, index) => {
+    const { verdict, gate, mean, judge_pass_rate, scored, cases } = run.metrics[name];
+    const format = gate?.mode === "baseline" ? signed : percent;
+    const bounded = gate && gate.lower !== null && !run.shards;
+    return [
+      el("a", { href: `#metric-${index}` }, name),
+      badge(verdict),
+      bounded ? `${format(gate.lower)} to ${format(gate.upper)}` : absent,
+      gate ? format(gate.threshold ?? -gate.max_drop) : absent,
+      decimal(mean),
+      percent(judge_pass_rate),
+      `${whole(scored)} of ${whole(cases)}`,
+    ];
+  };
+  const headings = ["Metric", "Verdict", "#Bounds", "#Line", "#Mean", "#Judge passes", "#Scored"];
+  return el("section.card", table("Metrics", headings, data.metric_order.map(row)));
+}
+
 function gauges({ gate, verdict }) {
-  if (!gate) return null;
+  if (!gate || run.shards) return null;
   // Bounds that clear the line earn no green while something else blocks the gate.
   const tone = (lower, line) => (lower >= line && verdict === "blocked" ? "informational" : undefined);
   return [
@@ -83,13 +106,14 @@ function distributions({ values, by_criterion, by_model }) {
   };
 }
 
-function metricSection(name) {
+function metricSection(name, index) {
   const metric = run.metrics[name];
   const highlights = data.highlights.find((entry) => entry.metric === name);
   const charts = metric.scored > 0 && distributions(highlights);
   const { study } = metric;
   return el(
     "section.card",
+    { id: `metric-${index}` },
     el(".title", el("h2", name), badge(metric.verdict), metric.reasons.map((code) => el("code", code)), el("span.aside", calibrationWords[metric.calibration])),
     sentences(metric.findings),
     gauges(metric),
@@ -159,6 +183,7 @@ show(
   headline(),
   data.caveats.map(caveat),
   Object.entries(run.lanes).map(([name, lane]) => lane.status !== "ran" && caveat(`Judge ${name} was ${lane.status}: ${lane.reason}`)),
+  data.metric_order.length > 1 && overviewSection(),
   data.metric_order.map(metricSection),
   casesSection(),
   lanesSection(),
