@@ -137,14 +137,20 @@ std::string printable(std::string_view text, Lines lines) {
   const std::string valid = unix_line_endings(repaired_utf8(text));
   std::string shown;
   for (std::string_view rest = valid; !rest.empty();) {
-    const std::string_view character = first_characters(rest, 1);
+    // results.csv brings every rationale here, so plain stretches are copied whole.
+    const std::string_view plain(rest.begin(),
+                                 std::ranges::find_if(rest, [](char c) { return c < ' ' || c > '~'; }));
+    const std::string_view character = plain.empty() ? first_characters(rest, 1) : plain;
     rest.remove_prefix(character.size());
-    if (character == "\n" || character == "\t") {
+    if (!plain.empty()) {
+      shown += plain;
+    } else if (character == "\n" || character == "\t") {
       shown += lines == Lines::keep ? character : " ";
     } else {
       shown += is_control(character) ? replacement : character;
     }
   }
+  if (shown.find("##") == std::string::npos && shown.find("::") == std::string::npos) return shown;
   // GitHub obeys "::name::" at the start of a line; it, Azure and TeamCity obey "##name[" anywhere.
   for (const std::string_view command : {"##[", "##vso[", "##teamcity["}) {
     shown = replace_all(shown, command, "# " + std::string(command.substr(1)));
