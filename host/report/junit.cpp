@@ -40,7 +40,7 @@ void append(std::vector<std::string>& lines, const std::vector<Remark>& remarks)
 Test metric_test(const RunView& view, const MetricVerdict& metric) {
   Test test{metric.name, metric.outcome, reason_codes(metric.reasons), findings(metric, view.run)};
   append(test.lines, caveats(view));
-  append(test.lines, bounds_lines(metric));
+  for (const CheckWords& check : checks(view, metric)) test.lines.push_back(check.sentence());
   test.lines.push_back(judge_line(metric));
   append(test.lines, unscored_remarks(view, metric, 3));
   const WorstCases worst = worst_cases(view, metric, 10);

@@ -39,7 +39,7 @@ std::string prose_word(std::string_view word) {
 
 // For our own sentences, which have commands in backticks and may name a model or a file.
 std::string prose(std::string_view text) {
-  const std::string shown = printable(text);
+  const std::string shown = printable(shortened(text, 2000));
   std::string out;
   const auto append = [&](const std::string& piece) {
     // Two fences that touch would read as one.
@@ -59,28 +59,20 @@ std::string badge(Outcome outcome) {
   return fmt::format("{} {}", signs.at(static_cast<std::size_t>(outcome)), name_of(outcome));
 }
 
-// A bar ends a table's cell even inside a code span.
-std::string name_cell(std::string_view name) { return code(replace_all(name, "|", "¦")); }
-
-std::string metric_row(const MetricVerdict& metric) {
+std::string metric_row(const RunView& view, const MetricVerdict& metric) {
   std::vector<std::string> bounds;
   std::vector<std::string> lines;
-  if (const auto& check = metric.threshold) {
-    bounds.push_back(fmt::format("{} ({} to {})", percent(check->bounds.estimate),
-                                 percent(check->bounds.lower), percent(check->bounds.upper)));
-    lines.push_back(percent(check->threshold));
+  for (const CheckWords& check : checks(view, metric)) {
+    bounds.push_back(check.subject + " " + check.figures);
+    lines.push_back(check.line);
   }
-  if (const auto& check = metric.baseline) {
-    bounds.push_back(fmt::format("change {} ({} to {})", signed_decimal(check->bounds.estimate),
-                                 signed_decimal(check->bounds.lower), signed_decimal(check->bounds.upper)));
-    lines.push_back(signed_decimal(-check->max_drop));
-  }
+  // A bar ends a table's cell even inside a code span.
+  const std::string name = code(replace_all(metric.name, "|", "¦"));
   const Tally& tally = metric.tally;
   const bool partial = metric.facts && metric.facts->early_stop;
-  return fmt::format("| {} | {} | {} | {} | {}{} | {} of {} |\n", name_cell(metric.name),
-                     badge(metric.outcome), join(bounds, "; "), join(lines, "; "),
-                     tally.mean() ? decimal(*tally.mean()) : "", partial ? " (partial)" : "",
-                     with_commas(tally.scored()), with_commas(tally.cases()));
+  return fmt::format("| {} | {} | {} | {} | {}{} | {} of {} |\n", name, badge(metric.outcome),
+                     join(bounds, "<br>"), join(lines, "<br>"), tally.mean() ? decimal(*tally.mean()) : "",
+                     partial ? " (partial)" : "", with_commas(tally.scored()), with_commas(tally.cases()));
 }
 
 std::string remark_items(std::span<const Remark> remarks) {
@@ -115,7 +107,7 @@ std::string render_markdown(const RunView& view) {
   for (const std::string& caveat : caveats(view)) out += fmt::format("> **Note:** {}\n\n", prose(caveat));
   out += "| Metric | Verdict | Estimate (bounds) | Line | Mean | Scored |\n|---|---|---|---|--:|--:|\n";
   const std::vector<const MetricVerdict*> metrics = view.metrics_by_urgency();
-  for (const MetricVerdict* metric : metrics) out += metric_row(*metric);
+  for (const MetricVerdict* metric : metrics) out += metric_row(view, *metric);
   const std::string next = next_step(view.verdict, view.run);
   if (!next.empty()) out += fmt::format("\n**Next:** {}\n", prose(next));
   const std::string lanes = remark_items(lane_remarks(view.run));

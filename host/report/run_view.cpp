@@ -46,8 +46,14 @@ std::string shard_name(const RunFacts& run) {
 std::vector<std::string> caveats(const RunView& view) {
   std::vector<std::string> lines;
   if (view.verdict.synthetic) {
-    lines.emplace_back(
-        "The evidence is synthetic: a stand-in judge gave it, so it says nothing about quality.");
+    std::vector<std::string> names;
+    for (const MetricFacts& metric : view.run.metrics) {
+      if (metric.synthetic) names.push_back(metric.name);
+    }
+    const bool some = !names.empty() && names.size() < view.run.metrics.size();
+    lines.push_back(fmt::format(
+        "The evidence{} is synthetic: a stand-in judge gave it, so it says nothing about quality.",
+        some ? " for " + join(names, ", ") : ""));
   }
   if (!view.run.whole()) {
     lines.push_back(fmt::format("This is only {}, so it decides nothing.", shard_name(view.run)));
@@ -62,9 +68,9 @@ std::vector<std::string> caveats(const RunView& view) {
 }
 
 std::string scope_line(const RunFacts& run) {
-  return fmt::format("{} in {}, {}, {}",
+  return fmt::format("{} in {}, {}",
                      counted(run.dataset.cases, run.dataset.shape == Shape::pair ? "pair" : "case"),
-                     run.dataset.name, counted(run.metrics.size(), "metric"), duration(run.seconds));
+                     run.dataset.name, duration(run.seconds));
 }
 
 std::string reason_codes(std::span<const Reason> reasons) {
@@ -81,20 +87,29 @@ std::string judge_line(const MetricVerdict& metric) {
                      decimal(*tally.mean()), percent(*tally.judge_pass_rate()), with_commas(tally.scored()));
 }
 
-std::vector<std::string> bounds_lines(const MetricVerdict& metric) {
-  std::vector<std::string> lines;
+std::vector<CheckWords> checks(const RunView& view, const MetricVerdict& metric) {
+  std::vector<CheckWords> all;
+  const auto add = [&](const char* subject, const Bounds& bounds, double line, auto format) {
+    all.push_back(
+        {subject,
+         fmt::format("{} ({} to {})", format(bounds.estimate), format(bounds.lower), format(bounds.upper)),
+         bounds.lower >= line  ? "clear of"
+         : bounds.upper < line ? "under"
+                               : "astride",
+         format(line)});
+  };
+  if (!view.run.whole()) return all;
   if (const auto& check = metric.threshold) {
-    lines.push_back(fmt::format("People would pass {} ({} to {}, {}); the line is {}",
-                                percent(check->bounds.estimate), percent(check->bounds.lower),
-                                percent(check->bounds.upper), name_of(check->mode),
-                                percent(check->threshold)));
+    add(check->mode == GateMode::audited ? "By the audit, people would pass" : "People would pass",
+        check->bounds, check->threshold, percent);
   }
-  if (const auto& check = metric.baseline) {
-    lines.push_back(fmt::format("Change from the baseline {} ({} to {}); the line is {}",
-                                signed_decimal(check->bounds.estimate), signed_decimal(check->bounds.lower),
-                                signed_decimal(check->bounds.upper), signed_decimal(-check->max_drop)));
-  }
-  return lines;
+  if (const auto& check = metric.baseline)
+    add("Change from the baseline", check->bounds, -check->max_drop, signed_decimal);
+  return all;
+}
+
+std::string CheckWords::sentence() const {
+  return fmt::format("{} {}: {} the line of {}", subject, figures, standing, line);
 }
 
 std::string warning_counts(const Tally& tally) {
@@ -146,7 +161,8 @@ std::vector<Remark> lane_remarks(const RunFacts& run) {
   std::vector<Remark> remarks;
   for (const LaneFacts& lane : run.lanes) {
     if (lane.status == LaneStatus::ran) continue;
-    remarks.push_back({fmt::format("Judge {} was {}", lane.name, name_of(lane.status)), lane.reason});
+    remarks.push_back(
+        {fmt::format("Judge {} was {}", lane.name, name_of(lane.status)), shortened(lane.reason, 600)});
   }
   return remarks;
 }

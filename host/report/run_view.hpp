@@ -26,12 +26,22 @@ struct RunView {
 std::vector<std::string> caveats(const RunView& view);
 std::string shard_name(const RunFacts& run);  // "shard 2 of 4", "shards 1, 3 of 4"
 
-std::string scope_line(const RunFacts& run);  // "500 cases in cases.jsonl, 2 metrics, 12 s"
+std::string scope_line(const RunFacts& run);  // "500 cases in cases.jsonl, 12 s"
 std::string reason_codes(std::span<const Reason> reasons);
-std::string judge_line(const MetricVerdict& metric);                 // the mean and the judge's pass rate
-std::vector<std::string> bounds_lines(const MetricVerdict& metric);  // one a check, against its line
-std::string warning_counts(const Tally& tally);                      // empty when there are none
-std::string usage_line(const RunFacts& run);                         // calls, tokens and cost
+std::string judge_line(const MetricVerdict& metric);  // the mean and the judge's pass rate
+std::string warning_counts(const Tally& tally);       // empty when there are none
+std::string usage_line(const RunFacts& run);          // calls, tokens and cost
+
+struct CheckWords {
+  std::string subject;
+  std::string figures;   // "86.4% (82.4% to 90.5%)"
+  std::string standing;  // of the bounds against the line
+  std::string line;
+
+  std::string sentence() const;
+};
+// None for part of a run, whose bounds mostly measure what is absent.
+std::vector<CheckWords> checks(const RunView& view, const MetricVerdict& metric);
 
 // A sentence of ours, and the words of a judge or a provider that go with it.
 struct Remark {

@@ -9,9 +9,8 @@
 namespace assize {
 namespace {
 
-// What keeps it to one screen. Beyond `most_detailed` metrics, only those that hold the run back get more
-// than a line.
-constexpr std::size_t most_detailed = 3;
+// What keeps it to one screen. Other metrics get a line each.
+constexpr std::size_t most_detailed = 2;
 constexpr std::size_t most_worst_cases = 6;
 constexpr std::size_t most_reasons = 3;
 
@@ -21,10 +20,19 @@ std::string upper_ascii(std::string_view word) {
   return upper;
 }
 
-std::vector<Cell> metric_row(const MetricVerdict& metric) {
+std::vector<Cell> metric_row(const MetricVerdict& metric, std::string figures) {
   return {{metric.name, Tone::strong},
           {std::string(name_of(metric.outcome)), tone_of(metric.outcome)},
-          {judge_line(metric)}};
+          {std::move(figures)}};
+}
+
+// All that one line can say of a metric.
+std::string gist(const RunView& view, const MetricVerdict& metric) {
+  if (metric.outcome >= Outcome::fail) return reason_codes(metric.reasons);
+  const std::vector<CheckWords> bounds = checks(view, metric);
+  if (!bounds.empty()) return bounds.front().sentence();
+  const std::size_t unscored = metric.tally.scored() > 0 ? metric.tally.unscored() : 0;
+  return judge_line(metric) + (unscored > 0 ? fmt::format(", {} unscored", with_commas(unscored)) : "");
 }
 
 std::string remark_lines(std::span<const Remark> remarks, std::size_t indent, const Terminal& terminal) {
@@ -44,9 +52,13 @@ std::string worst_case_lines(const WorstCases& worst, const Terminal& terminal) 
 
 std::string metric_block(const RunView& view, const MetricVerdict& metric, std::size_t blocks,
                          const Terminal& terminal) {
-  std::string out = terminal.table(std::array{metric_row(metric)});
-  for (const std::string& line : bounds_lines(metric)) out += terminal.paragraph(line, 2, Tone::strong);
-  for (const std::string& finding : findings(metric, view.run)) out += terminal.paragraph(finding, 2);
+  std::string out = terminal.table(std::array{metric_row(metric, judge_line(metric))});
+  const std::vector<CheckWords> bounds = checks(view, metric);
+  for (const CheckWords& check : bounds) out += terminal.paragraph(check.sentence(), 2, Tone::strong);
+  // The findings of a pass or a fail only put its bounds into more words.
+  if (bounds.empty() || metric.outcome == Outcome::blocked || metric.outcome == Outcome::informational) {
+    for (const std::string& finding : findings(metric, view.run)) out += terminal.paragraph(finding, 2);
+  }
   out += remark_lines(unscored_remarks(view, metric, std::max<std::size_t>(most_reasons / blocks, 1)), 2,
                       terminal);
   const std::string warnings = warning_counts(metric.tally);
@@ -59,19 +71,17 @@ std::string metric_blocks(const RunView& view, const Terminal& terminal) {
   const std::vector<const MetricVerdict*> metrics = view.metrics_by_urgency();
   const auto holding_back = static_cast<std::size_t>(std::ranges::count_if(
       metrics, [](const MetricVerdict* metric) { return metric->outcome >= Outcome::fail; }));
-  const std::size_t blocks =
-      metrics.size() <= most_detailed ? metrics.size() : std::max<std::size_t>(holding_back, 1);
+  const std::size_t blocks = metrics.size() <= most_detailed
+                                 ? metrics.size()
+                                 : std::clamp<std::size_t>(holding_back, 1, most_detailed);
   std::string out;
   std::vector<std::vector<Cell>> rest;
   for (std::size_t i = 0; i < metrics.size(); ++i) {
     if (i < blocks) {
       out += "\n" + metric_block(view, *metrics[i], blocks, terminal);
-      continue;
+    } else {
+      rest.push_back(metric_row(*metrics[i], gist(view, *metrics[i])));
     }
-    rest.push_back(metric_row(*metrics[i]));
-    for (std::string& line : bounds_lines(*metrics[i])) rest.push_back({{}, {}, {std::move(line)}});
-    const std::size_t unscored = metrics[i]->tally.cases() - metrics[i]->tally.scored();
-    if (unscored > 0) rest.push_back({{}, {}, {with_commas(unscored) + " unscored"}});
   }
   return rest.empty() ? out : out + "\n" + terminal.table(rest);
 }

@@ -50,6 +50,13 @@ function histogram(values, labels, binWords) {
   return el(".histogram", bars(values, binWords), axis);
 }
 
+// A pair's value is 0, 0.5 or 1, which fall in the three `bins`.
+function winnersHistogram({ passed, failed }, bins) {
+  const labels = ["B wins", "tie", "A wins"];
+  const pick = (counts) => bins.map((bin) => counts[bin]);
+  return histogram({ passed: pick(passed), failed: pick(failed) }, labels, (bin) => `(${labels[bin]})`);
+}
+
 const legend = (passed, failed) => el("p.legend", el("span.pass", passed), el("span.fail", failed));
 
 function histogramRows(label, groups) {

@@ -52,7 +52,7 @@ function hero(tone, title, subtitle, nextStep) {
   return el(
     `section.card.hero.${tone}`,
     el(".headline", el("span.sign", { "aria-hidden": true }, signs[tone]), el("div", el("h1", title), el("p.muted", subtitle))),
-    nextStep && el("p.next", el("strong", "Next "), el("span", prose(nextStep))),
+    nextStep && el("p.next", el("strong", "Next: "), el("span", prose(nextStep))),
   );
 }
 

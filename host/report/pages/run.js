@@ -87,7 +87,7 @@ function unpairedCases(baseline) {
 }
 
 function troubles(metric, highlights) {
-  const reasons = (highlights?.reasons ?? []).map(({ count, status, reason }) => [whole(count), spaced(status), reason]);
+  const reasons = (highlights?.reasons ?? []).map(({ count, status, reason }) => [whole(count), spaced(status), el("span.loose", reason)]);
   const warnings = Object.entries(metric.warnings).map(([code, count]) => [whole(count), [el("code", code), el("p.muted", warningMeanings[code])]]);
   return [
     reasons.length > 0 && panel("Why cases have no score", table("Unscored cases", ["#Cases", "Status", "Commonest reasons"], reasons)),
@@ -97,8 +97,9 @@ function troubles(metric, highlights) {
 
 function distributions({ values, by_criterion, by_model }) {
   const { pairs } = run.dataset;
+  const chart = pairs ? winnersHistogram(values, [0, 5, 10]) : histogram(values, { 0: "0", 5: "0.5", 10: "1" });
   return {
-    overall: panel(pairs ? "Winners" : "Scores", histogram(values, pairs ? { 0: "B", 5: "tie", 10: "A" } : { 0: "0", 5: "0.5", 10: "1" }), legend("The judge passes", "The judge fails")),
+    overall: panel(pairs ? "Winners" : "Scores", chart, legend("The judge passes", "The judge fails")),
     groups: [
       by_criterion.length > 0 && panel(pairs ? "A's scores by criterion" : "By criterion", histogramRows("Criterion", by_criterion)),
       by_model.length > 0 && panel("By model", histogramRows("Model", by_model)),

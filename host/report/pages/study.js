@@ -21,8 +21,8 @@ function admissionGauge() {
 function scoresPanel() {
   const { people_passed: passed, people_failed: failed } = data.histogram;
   const tenth = (bin) => `from ${bin / 10} to ${(bin + 1) / 10}`;
-  const labels = data.pairs ? { 0: "B", 5: "tie", 9: "A" } : { 0: "0", 5: "0.5", 9: "0.9+" };
-  return panel("The judge's scores", histogram({ passed, failed }, labels, tenth), legend("People passed", "People failed"));
+  const chart = data.pairs ? winnersHistogram({ passed, failed }, [0, 5, 9]) : histogram({ passed, failed }, { 0: "0", 5: "0.5", 9: "0.9+" }, tenth);
+  return panel("The judge's scores", chart, legend("People passed", "People failed"));
 }
 
 function agreementSection() {
