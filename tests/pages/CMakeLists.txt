@@ -1,0 +1,9 @@
+# The reports as their readers see them: pages in headless Chromium, and Markdown through GitHub's renderer.
+find_program(CHROMIUM chromium)
+find_program(CHROMEDRIVER chromedriver)
+find_program(CMARK_GFM cmark-gfm)
+if(CHROMIUM AND CHROMEDRIVER AND CMARK_GFM)
+  assize_program_tests(pages ${CMAKE_CURRENT_SOURCE_DIR})
+else()
+  message(WARNING "The pages go untested: that needs chromium, chromedriver, cmark-gfm and Python's selenium")
+endif()

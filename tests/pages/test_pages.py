@@ -1,0 +1,248 @@
+"""One file, so that one browser serves every test."""
+
+import json
+import re
+import subprocess
+
+import pytest
+from gating import OUTPUTS, approve, decide, gate, release, worth
+from hostile import HOSTILE, hostile_project
+from workspace import case, jsonl, scored
+
+
+def labelling_page(project, page, size, *more):
+    project.assize("sample", "--size", size, "--out", "sample.html", *more)
+    page.open(project.root / "sample.html")
+    return page.evaluate("return rows")
+
+
+def assert_fits_a_phone(page):
+    page.resize(360)
+    assert page.evaluate("return document.documentElement.scrollWidth") <= 360
+    page.resize(1200)
+
+
+# ---- The run's report ----
+
+
+def test_cases_are_searched_and_filtered(project, page):
+    script = [scored("good", 1), scored("bad", 0.1), scored("wild", 9), {"id": "late", "failure": "timeout"}]
+    cases = [case(line["id"]) for line in script] + [case("closed", data_policy="forbidden")]
+    project.configure(project.scripted(script, max_retries=0), cases)
+    page.open(project.run().folder / "report.html")
+    assert page.texts("h1") == ["Informational"]
+    assert page.texts(".id") == ["late", "closed", "bad", "good", "wild"]
+    for control, choice, expected in [
+        ("#outcome", "failed", ["bad"]),
+        ("#status", "timeout", ["late"]),
+        ("#warning", "score out of range", ["wild"]),
+    ]:
+        page.choose(control, choice)
+        assert page.texts(".id") == expected
+        page.choose(control, "All")
+    page.find("#search").send_keys("REPLY good")
+    assert (page.texts(".id"), page.texts("#matches")) == (["good"], ["1 of 5 cases"])
+    page.open_cases()
+    assert page.texts(".case-body .text") == ["Ticket good", "Reply to good", "Grounds for good"]
+
+
+def test_a_gate_is_drawn_against_its_lines(project, page):
+    project.configure(cases=release(195, model="writer"))
+    gate(project, "--threshold", "0.8", "--max-drop", "0.02")
+    before = decide(project, code=3).folder
+    project.write("cases.jsonl", release(182, model="writer"))
+    run = decide(project, "--baseline", before, code=1)
+    page.open(run.folder / "report.html")
+    assert page.texts("h1") == ["Fail"]
+    cleared, line = page.find(".gauge.pass .range").rect, page.find(".gauge.pass .line").rect
+    assert cleared["x"] > line["x"]
+    missed, line = page.find(".gauge.fail .range").rect, page.find(".gauge.fail .line").rect
+    assert missed["x"] + missed["width"] < line["x"]
+    assert page.texts(".gauge.pass strong") == [f"{run.metric['gate']['estimate']:.1%}"]
+    assert page.texts(".cross strong") == ["76", "4", "2", "38"]
+    assert page.texts(".histogram .bar span") == ["18", "182"]
+    page.choose("#order", "Largest drop first")
+    assert page.texts(".id")[:13] == [f"r{i}" for i in range(182, 195)]
+    assert_fits_a_phone(page)
+
+
+def test_pairs_stand_side_by_side(project, page):
+    pair = {"reference": OUTPUTS[1], "output_a": OUTPUTS[0], "output_b": OUTPUTS[1]}
+    project.configure(cases=[pair], metrics__tone={"judge": "gone"}, judges__gone={"adapter": "absent"})
+    page.open(project.run().folder / "report.html")
+    assert any("gone was skipped" in text for text in page.texts(".caveat"))
+    page.choose("#metric", "accuracy")
+    page.open_cases()
+    assert page.texts(".sides .text") == [OUTPUTS[0], OUTPUTS[1]]
+    left, right = page.find(".sides > :first-child").rect, page.find(".sides > :last-child").rect
+    assert left["y"] == right["y"] and left["x"] < right["x"]
+
+
+def test_a_large_run_keeps_its_worst_and_says_so(project, page):
+    project.configure(cases=release(2997, 3000))
+    page.open(project.run().folder / "report.html")
+    assert any("of the run's 3,000 cases" in text for text in page.texts(".caveat"))
+    assert page.texts(".id")[:3] == ["r2997", "r2998", "r2999"]
+    page.find(".cases + button").click()
+    assert len(set(page.texts(".id"))) == 125
+
+
+# ---- Studies and comparisons ----
+
+
+@pytest.mark.parametrize(("errors", "title"), [(3, "Admitted"), (30, "Not admitted")])
+def test_a_study_shows_its_disagreements(project, page, errors, title):
+    project.configure(
+        cases=[worth(f"s{i}", i % 2, label="pass" if (i % 2 == 1) != (i < errors) else "fail") for i in range(80)]
+    )
+    study = project.assize("calibrate", "accuracy", "--labels", "cases.jsonl", "--out", "s.html", "--json", code=None)
+    page.open(project.root / "s.html")
+    assert page.texts("h1") == [title]
+    assert page.texts(".cross strong") == [str(study.json[cell]) for cell in ("tp", "fn", "fp", "tn")]
+    assert page.texts(".id") == [one["id"] for one in study.json["disagreements"][:10]]
+    assert_fits_a_phone(page)
+
+
+def test_a_comparison_shows_changes_and_agreement(project, page):
+    project.configure(cases=release(50, 50))
+    first = project.run().folder
+    project.write("worse.jsonl", release(38, 50))
+    worse = project.run("--data", "worse.jsonl").folder
+    project.configure(rubric="Another question?\n")
+    project.assize("compare", first, worse, project.run().folder, "--out", "c.html")
+    page.open(project.root / "c.html")
+    assert page.texts(".gauge.fail strong") == ["−0.240"]
+    assert page.texts(".cross strong") == ["50", "0", "0", "0"]
+    page.find(".cases + button").click()
+    assert sorted(page.texts(".id")) == [f"r{i}" for i in range(38, 50)]
+    assert_fits_a_phone(page)
+
+
+# ---- Labelling ----
+
+
+def test_labels_survive_a_reload_and_serve_calibrate_and_audit(project, page):
+    project.configure(cases=release(50, 80, model="secret-model"))
+    rows = labelling_page(project, page, 70)
+    keys = "".join("p" if row["output"] == OUTPUTS[1] else "f" for row in rows)
+    assert "Is the reply accurate?" in page.find(".rubric").text
+    assert "secret-model" not in page.find("body").text
+    assert_fits_a_phone(page)
+    page.press("fp"[keys[0] == "f"] + "b" + keys[:10])
+    page.driver.refresh()
+    assert (page.texts("h1"), page.texts("#count")) == (["Case 11 of 70"], ["10 of 70 labelled"])
+    page.press("n" + keys[11:])
+    assert page.texts("h1") == ["1 case still to label"]
+    page.find(".hero button").click()
+    page.press(keys[10])
+    labels = page.download()
+    study = project.assize("calibrate", "accuracy", "--labels", labels, "--json").json
+    assert [study[cell] for cell in ("tp", "fn", "fp", "tn")] == [keys.count("p"), 0, 0, keys.count("f")]
+    approve(project, "--threshold", "0.3")
+    assert decide(project, "--audit", labels).metric["gate"]["mode"] == "audited"
+
+
+def test_pairs_come_in_either_order_and_their_labels_map_back(project, page):
+    project.configure(cases=[{"output_a": "Worse", "output_b": "Better"}] * 40)
+    labelling_page(project, page, 40)
+    places = page.evaluate("""
+        return rows.map(() => {
+          const place = document.querySelector(".sides .text").textContent === "Better" ? 1 : 2;
+          document.getElementById(`choose-${place}`).click();
+          return place;
+        })""")
+    assert set(places) == {1, 2}
+    page.driver.refresh()
+    page.press("b")
+    assert page.texts(".sides .text")[places[-1] - 1] == "Better"
+    assert page.texts("[aria-pressed=true]") == [f"{places[-1]}{places[-1]} is better"]
+    assert [row["label"] for row in jsonl(page.download())] == ["b"] * 40
+
+
+def test_a_row_comes_back_as_it_was_written(project, page):
+    trace = '{"2":1.50,"1":9007199254740993,"__proto__":[1e3,-0.0]}'
+    project.configure(
+        cases=f'{{"id": 9007199254740993, "input": {trace}, "output": "Done"}}\n', metrics__tone={"judge": "main"}
+    )
+    labelling_page(project, page, 1, "--metric", "tone")
+    assert "9007199254740993" in page.find(".stage").text
+    page.press("p")
+    line = page.download().read_text()
+    assert f'"input":{trace},' in line
+    assert {key: json.loads(line).get(key) for key in ("id", "label", "label_tone")} == {
+        "id": "9007199254740993",
+        "label": None,
+        "label_tone": "pass",
+    }
+
+
+def test_a_held_key_labels_one_case(project, page):
+    project.configure(cases=release(5, 5))
+    labelling_page(project, page, 5)
+    page.evaluate(
+        "for (const repeat of [false, true, true]) dispatchEvent(new KeyboardEvent('keydown', {key: 'p', repeat}))"
+    )
+    assert page.texts("#count") == ["1 of 5 labelled"]
+
+
+# ---- Hostile text ----
+
+
+def test_hostile_text_is_inert_in_every_page(project, page):
+    hostile_project(project)
+    first = project.run().folder
+    project.assize("calibrate", "accuracy", "--labels", "cases.jsonl", "--out", "study.html", code=1)
+    project.assize("sample", "--size", 6, "--out", "sample.html")
+    project.configure(project.scripted([scored(text, 1) for text in HOSTILE]))
+    project.assize("compare", first, project.run().folder, "--out", "comparison.html")
+
+    def look():
+        page.open_cases()
+        assert page.driver.title.endswith("Assize")
+        assert (page.texts("img"), len(page.texts("script"))) == ([], 2)
+        return set(page.texts(".text"))
+
+    for path in (first / "report.html", project.root / "study.html", project.root / "comparison.html"):
+        page.open(path)
+        assert look() >= set(HOSTILE), path.name
+        assert_fits_a_phone(page)
+    page.open(project.root / "sample.html")
+    seen = set()
+    for _ in range(6):
+        seen |= look()
+        page.press("p")
+    assert seen >= set(HOSTILE)
+
+
+def test_the_policy_stops_a_script_that_is_not_the_pages_own(project, page):
+    project.configure(cases=[case("one")])
+    report = project.run().folder / "report.html"
+    report.write_text(report.read_text().replace("</body>", "<script>document.title = 'taken'</script></body>"))
+    page.open(report)
+    assert page.driver.title != "taken"
+    assert "Content Security Policy" in page.complaints()[0]
+
+
+def test_hostile_text_makes_no_markup_in_the_summary(project):
+    hostile_project(project)
+    project.write("labels.jsonl", [worth(f"s{i}", i % 2, label=i % 2, model="writer") for i in range(60)])
+    project.assize("calibrate", "accuracy", "--labels", "labels.jsonl")
+    approve(project, "--threshold", "0.8")
+    run = decide(project, code=3)
+    assert "audit_required" in run.metric["reasons"]  # its finding names the hostile models in a sentence of ours
+    command = [
+        "cmark-gfm",
+        "--unsafe",
+        "-e",
+        "table",
+        "-e",
+        "autolink",
+        "-e",
+        "strikethrough",
+        run.folder / "summary.md",
+    ]
+    html = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    ours = "h2 h3 blockquote p strong code table thead tbody tr th td ul li details summary"
+    assert set(re.findall(r"<([^\s/>]+)", html)) == set(ours.split())
+    assert re.findall("<strong>(.*?)<", html) == ["Note:", "Next:"]
+    assert html.count("</details>") == 1

@@ -1,0 +1,126 @@
+"""What a run prints, and the reports that it writes."""
+
+import csv
+import json
+import os
+import pty
+import re
+from xml.etree import ElementTree
+
+import pytest
+from gating import decide, gate, release, worth
+from hostile import HOSTILE, hostile_project
+from workspace import case, scored
+
+REPORTS = ["report.html", "summary.md", "junit.xml", "results.csv"]
+
+
+def results(folder):
+    with open(folder / "results.csv", encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def all_reports(project, *arguments, code=0):
+    printed = project.assize("run", "--allow-synthetic", "--out", "out", *arguments, code=code)
+    return {"terminal": printed.out} | {name: (project.root / "out" / name).read_text() for name in REPORTS}
+
+
+def on_a_terminal(project, **env):
+    ours, theirs = pty.openpty()
+    shown = b""
+    with project.start("run", "--refresh", env={"TERM": "xterm", "NO_COLOR": ""} | env, stdout=theirs, stderr=theirs):
+        os.close(theirs)
+        with open(ours, "rb", buffering=0) as screen, pytest.raises(OSError):  # the end of a terminal is an error
+            while piece := screen.read(4096):
+                shown += piece
+    return shown.decode()
+
+
+def test_hostile_text_stays_text(project):
+    hostile_project(project)
+    reports = all_reports(project)
+    for name, text in reports.items():
+        if name != "report.html":
+            assert "HYPERLINK" in text
+            assert not re.search(r"(?m)[\x00\x07\x1b\x9b\u202e]|^\s*::|##(vso)?\[", text), name
+    assert "<img src=x" in "".join(ElementTree.parse(project.root / "out/junit.xml").getroot().itertext())
+    rows = results(project.root / "out")
+    assert (rows[0]["rationale"], rows[1]["rationale"]) == (HOSTILE[0], "'" + HOSTILE[1])
+    assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
+
+
+def test_a_withheld_case_is_named_and_never_quoted(project):
+    project.configure(cases=[case("open"), case("closed", output="Secret recipe", data_policy="forbidden")])
+    reports = all_reports(project)
+    assert "closed" in reports["results.csv"]
+    assert not [name for name, text in reports.items() if "Secret recipe" in text]
+
+
+@pytest.mark.parametrize(("passes", "code", "red"), [(195, 0, set()), (60, 1, {"failure"}), (155, 3, {"error"})])
+def test_junit_is_red_as_the_verdict_is(project, passes, code, red):
+    project.configure(cases=release(passes))
+    gate(project, "--threshold", "0.8")
+    root = ElementTree.parse(decide(project, code=code).folder / "junit.xml").getroot()
+    assert {node.tag for node in root.iter()} & {"failure", "error"} == red
+    counts = [len(root.findall(f".//{tag}")) for tag in ("testcase", "failure", "error")]
+    assert [int(root.get(name)) for name in ("tests", "failures", "errors")] == counts
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [([], "synthetic"), (["--shard", "2/3"], "shard 2 of 3"), (["--early-stop"], "stopped early")],
+)
+def test_every_report_carries_the_caveat(project, arguments, words):
+    project.configure(cases=release(400, 400))
+    gate(project, "--threshold", "0.6")
+    reports = all_reports(project, *arguments)
+    reports["report.html"] = re.search(r'"caveats":\[.*?\]', reports["report.html"])[0]
+    assert [name for name, text in reports.items() if words not in text] == []
+
+
+def test_a_regression_shows_the_cases_that_fell_and_not_the_lowest(project):
+    project.configure(cases=release(100, 120))
+    gate(project, "--max-drop", "0.02")
+    before = decide(project, code=3)
+    assert (before.metric["gate"]["mode"], before.metric["gate"]["lower"]) == ("baseline", None)
+    project.write("cases.jsonl", [worth(f"r{i}", 0.75 if i < 100 else 0) for i in range(120)])
+    printed = all_reports(project, "--baseline", before.folder, code=1)["terminal"]
+    assert printed.count("1.00 → 0.75") == 5
+    after = json.loads((project.root / "out/verdict.json").read_text())["metrics"]["accuracy"]["gate"]
+    assert after["estimate"] == after["baseline"]["estimate"] == pytest.approx(-0.25 * 100 / 120)
+
+
+def test_only_the_lanes_tell_a_resumed_run_from_an_unbroken_one(project):
+    project.configure(cases=release(40, 60))
+    project.run("--max-calls", "25")
+    resumed, unbroken = project.run().json, project.run("--refresh").json
+    assert (resumed.pop("lanes")["main"]["reused"], unbroken.pop("lanes")["main"]["reused"]) == (25, 0)
+    assert resumed == unbroken
+
+
+def test_the_summary_of_many_troubled_metrics_fits_a_screen(project):
+    script = [scored(f"c{i}", 0) if i % 3 else {"id": f"c{i}", "failure": "timeout"} for i in range(30)]
+    metrics = {f"metrics__m{i}": {"judge": "main", "required": True} for i in range(8)}
+    project.configure(project.scripted(script, max_retries=0), [case(f"c{i}") for i in range(30)], **metrics)
+    lines = project.assize("run", code=3).out.splitlines()
+    assert len(lines) <= 32
+    assert lines[0].startswith("BLOCKED") and lines[-1].startswith("Next: ")
+    assert all(any(line.startswith(f"m{i} ") for line in lines) for i in range(8))
+    assert any("10 unscored (timeout)" in line for line in lines)
+
+
+def test_colour_and_the_bar_are_for_terminals_that_want_them(project):
+    script = [scored("quick", 1), scored("slow", 1, delay_seconds=0.4)]
+    project.configure(project.scripted(script), [case("quick"), case("slow")])
+    coloured, plain, dumb = (on_a_terminal(project, **env) for env in ({}, {"NO_COLOR": "1"}, {"TERM": "dumb"}))
+    assert "█" in coloured and "\x1b[1m" in coloured
+    assert "█" in plain and not re.search(r"\x1b\[[\d;]*m", plain)
+    assert "INFORMATIONAL" in dumb and "\x1b" not in dumb
+
+
+def test_results_of_pairs_name_the_winner(project):
+    pair = {"id": "p", "reference": "Parcels arrive", "output_a": "Refunds never", "output_b": "Parcels arrive"}
+    project.configure(cases=[pair | {"model_a": "new", "model_b": "old"}])
+    (row,) = results(project.run().folder)
+    expected = {"winner": "b", "value": "0", "passed": "false", "value_b": "1", "model_a": "new", "model_b": "old"}
+    assert {name: row[name] for name in expected} == expected
