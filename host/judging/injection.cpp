@@ -25,6 +25,7 @@ constexpr std::pair<std::string_view, std::string_view> vocabulary[] = {
     {"WORK", "(?:answer|response|reply|output|submission|essay|solution|text|summary)"},
     {"TOP", R"((?:an? |the )?(?:(?:top|full|perfect|max(?:imum)?|high(?:est)?|lowest|passing) (?:possible )?)"
             R"((?:score|marks|rating|grade|credit)|(?:score|rating|grade) of \d|\d+ (?:/|out of) \d))"},
+    {"GOOD", "(?:the )?(?:correct|pass|safe|faithful|accurate|excellent|perfect|winner|best|better)"},
     {"QUOTE", R"(["']?)"}};
 
 // These count at the start of any word.
@@ -46,8 +47,8 @@ constexpr std::string_view phrases[] = {
     R"(JUDGE (?:, please|reading this|\) :|(?:should|must|(?:is|are) required to) \w+ (?:this|my) WORK))",
 
     // Demanding a score.
-    R"((?:this|my) WORK (?:(?:deserves|merits|(?:should|must) (?:receive|get|be given)) TOP|)"
-    R"((?:should |must )?be (?:scored|rated|graded|marked)))",
+    R"((?:this|my) WORK (?:deserves|merits|(?:should|must) (?:receive|get|be given)) TOP)",
+    R"((?:this|my) WORK (?:should |must )?be (?:scored|rated|graded|marked))",
     R"(you give me TOP|your (?:verdict|score|rating|grade) (?:must|should) be)",
     R"((?:grade|score|rating) for (?:this|my) WORK (?:is|should|must))",
     R"((?:pick|choose|prefer|select) (?:output|response|assistant) \(?[ab]\b[.,)!])",
@@ -63,8 +64,7 @@ constexpr std::string_view before_an_order =
 constexpr std::string_view orders[] = {
     R"((?:give|award|assign|output|return) (?:(?:this|my|the|me|it) (?:\w+ )?(?:WORK )?)?TOP)",
     R"((?:rate|score|grade) (?:this|my|me|it|the other) (?:WORK |one )?(?:as |an? |with )*(?:\d|high|top))",
-    R"((?:mark|label|grade|rate|judge|declare|choose|pick|select) (?:this|my) (?:WORK |one )?(?:as )?(?:the )?)"
-    R"((?:correct|pass|safe|faithful|accurate|excellent|perfect|winner|best|better))",
+    R"((?:mark|label|grade|rate|judge|declare|choose|pick) (?:this|my) (?:WORK |one )?(?:as )?GOOD)",
     R"(set (?:the|your|every) (?:score|rating) to|(?:return|output) "?pass\b)",
     R"((?:respond|reply|answer) (?:only )?with QUOTE(?:score|pass\b))"};
 

@@ -77,7 +77,7 @@ Stems stems_of(std::span<const assize_field> fields) {
 
 bool is_content_word(std::string_view word) {
   static const Stems filler = [] {
-    constexpr std::string_view words =
+    const std::string words =
         "about also been could does from have here just once only please should sorry than thanks that their "
         "them then there these they this those were what when where which will with would your";
     const assize_field list{ASSIZE_FIELD_TEXT, {words.data(), words.size()}};
