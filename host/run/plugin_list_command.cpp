@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <algorithm>
 #include <assize/json.hpp>
 #include <map>
 
@@ -46,7 +45,6 @@ std::vector<Listed> inspect_all(const std::vector<fs::path>& folders) {
     }
     for (const auto& [name, file] : files) all.push_back(inspect(name, file));
   }
-  std::ranges::stable_sort(all, {}, &Listed::name);
   return all;
 }
 

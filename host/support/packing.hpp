@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -74,7 +73,7 @@ class Unpacker {
     return count;
   }
 
-  void get(PackedAsIs auto& value) { std::memcpy(&value, take(sizeof value).data(), sizeof value); }
+  void get(PackedAsIs auto& value) { take(sizeof value).copy(reinterpret_cast<char*>(&value), sizeof value); }
   void get(bool& flag) { flag = take(1)[0] != 0; }
   void get(std::string& text) { text = take(take_count()); }
 
