@@ -76,15 +76,17 @@ TEST_CASE("only a valid carried gate with a threshold alone stops early") {
 }
 
 TEST_CASE("it stops where the formula says, and doubt counts against a pass") {
-  const auto needed = static_cast<double>(pass_counts(usual_table, 0.8, 0.95, 1000).to_pass);
-  SequentialTest passing = test_of({.threshold = 0.8}, 1000);
+  const unsigned cases = GENERATE(60U, 80U, 100U, 1000U);
+  const auto needed = static_cast<double>(pass_counts(usual_table, 0.8, 0.95, cases).to_pass);
+  SequentialTest passing = test_of({.threshold = 0.8}, cases);
   SequentialTest failing = passing;
   SequentialTest doubtful = passing;
-  CHECK(stops_after(passing, scored(1), 1000, EarlyStop::Outcome::pass) == stops_by_formula(needed, 1000, 1));
-  CHECK(stops_after(failing, scored(0), 1000, EarlyStop::Outcome::cannot_pass) ==
-        stops_by_formula(needed, 1000, 0));
-  CHECK(stops_after(doubtful, with(Warning::input_truncated, scored(1)), 1000,
-                    EarlyStop::Outcome::cannot_pass) == stops_by_formula(needed, 1000, 0));
+  CHECK(stops_after(passing, scored(1), cases, EarlyStop::Outcome::pass) ==
+        stops_by_formula(needed, cases, 1));
+  CHECK(stops_after(failing, scored(0), cases, EarlyStop::Outcome::cannot_pass) ==
+        stops_by_formula(needed, cases, 0));
+  CHECK(stops_after(doubtful, with(Warning::input_truncated, scored(1)), cases,
+                    EarlyStop::Outcome::cannot_pass) == stops_by_formula(needed, cases, 0));
 }
 
 TEST_CASE("it goes on while too many cases are unscored") {

@@ -129,6 +129,7 @@ TEST_CASE("a threshold is met, missed or left open") {
     {"clamped", doubtful(Warning::score_out_of_range, 1), blocked, {inconclusive}},
     {"truncated", doubtful(Warning::input_truncated, 0), blocked, {inconclusive}},
     {"by a fallback", doubtful(Warning::provider_fallback, 1), blocked, {inconclusive}},
+    {"absent, and allowed to be", [](Trial& t) { t.judge(50, 50); t.metric.tally.add_absent(450); t.terms().max_unscored = 1; }, blocked, {inconclusive}},
     {"a warning that is no doubt", doubtful(Warning::possible_prompt_injection, 1), pass, {}},
     {"nothing scored, all allowed", [&](Trial& t) { t.add(50, unscored()); t.terms().max_unscored = 1; allow(t); }, blocked, {incomplete_evidence}},
     {"an audit exposes the judge", [](Trial& t) { t.judge(480, 500); t.audit({48, 0, 48, 4}); }, fail, {below_threshold}},
@@ -172,6 +173,14 @@ TEST_CASE("a baseline is held, missed or not comparable") {
     {"one fails, one is let through", [&](Trial& t) { t.pair(90, scored(0), scored(0)); worse(t, 2); t.terms().threshold = 0.8; allow(t); }, fail, {below_threshold, inconclusive}},
   });
   // clang-format on
+}
+
+TEST_CASE("a judge whose fingerprint is unknown is not stale, and has no authority") {
+  const Record record = approved({.threshold = 0.8});
+  CHECK(authority_of(&record, usual_facts(), {}).gate);
+  const Authority authority = authority_of(&record, MetricFacts{.name = "accuracy"}, {});
+  CHECK(authority.state == State::calibrated);
+  CHECK_FALSE(authority.gate);
 }
 
 TEST_CASE("stale says exactly what changed") {
