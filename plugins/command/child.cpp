@@ -140,7 +140,9 @@ void Child::send(std::string_view& unsent) {
     int unread = 0;
     ioctl(input_.get(), FIONREAD, &unread);
     probing_ = unread > 0;
-    if (pollfd reader{input_.get(), 0, 0}; probing_ && poll(&reader, 1, 0) > 0) close_input();
+    // Woken with the probe unread: either the reader has gone, or this kernel's pipes differ and must be
+    // polled.
+    if (pollfd reader{input_.get(), 0, 0}; probing_ && poll(&reader, 1, 1) > 0) close_input();
     if (!probing_) fcntl(input_.get(), F_SETPIPE_SZ, pipe_bytes);
     return;
   }

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <assize/json.hpp>
-#include <chrono>
 
 namespace assize::command {
 namespace {
@@ -37,10 +36,11 @@ std::optional<Answer> pump_until(Child& child, std::string_view unsent, const Ca
 }
 
 // A helper such as `tee` may still be passing on the reply, but a daemon may hold the pipe for ever.
-void await_last_output(Child& child) {
-  using Clock = std::chrono::steady_clock;
-  const auto limit = Clock::now() + std::chrono::milliseconds(100);
-  while (child.output_is_open() && child.output.size() <= ASSIZE_MAX_REPLY_BYTES && Clock::now() < limit) {
+void await_last_output(Child& child, const Call& call) {
+  const double left_at_exit = call.seconds_left();
+  while (child.output_is_open() && child.output.size() <= ASSIZE_MAX_REPLY_BYTES && !call.cancelled()) {
+    const double patience = is_blank(child.output) ? 2 : 0.1;
+    if (call.seconds_left() <= std::max(0.0, left_at_exit - patience)) return;
     child.pump(0.02);
   }
 }
@@ -77,7 +77,7 @@ Answer ask_once(Child& child, std::string_view request, const Call& call) {
       });
   if (cut_short) return std::move(*cut_short);
   if (!child.ending()->clean) return failure(child.ending()->how, child);
-  await_last_output(child);
+  await_last_output(child, call);
   return Answer::replied(std::move(child.output));
 }
 

@@ -90,7 +90,7 @@ class Client {
          const std::string& key_header = "Authorization", const Pairs& usual_headers = {});
   ~Client();
 
-  Result post(std::string_view json_body, const plugin::Call& call);
+  Result post(const std::string& json_body, const plugin::Call& call);
 
   // `path` takes the place of the endpoint's.
   Result get(const std::string& path, const plugin::Call& call);

@@ -39,7 +39,7 @@ Client::Client(const Endpoint& endpoint, const plugin::Settings& settings, const
 
 Client::~Client() = default;
 
-Result Client::post(std::string_view json_body, const plugin::Call& call) {
+Result Client::post(const std::string& json_body, const plugin::Call& call) {
   std::unique_ptr<Connection> connection = state_->take();
   Result result = connection->post(json_body, call);
   const std::lock_guard lock(state_->mutex);

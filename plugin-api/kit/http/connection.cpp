@@ -50,9 +50,9 @@ std::size_t Connection::on_body(char* bytes, std::size_t /*size*/, std::size_t c
   return count;
 }
 
-Result Connection::post(std::string_view body, const plugin::Call& call) {
+Result Connection::post(const std::string& body, const plugin::Call& call) {
   curl_easy_setopt(easy_.get(), CURLOPT_POSTFIELDSIZE_LARGE, static_cast<curl_off_t>(body.size()));
-  curl_easy_setopt(easy_.get(), CURLOPT_POSTFIELDS, body.data());
+  curl_easy_setopt(easy_.get(), CURLOPT_POSTFIELDS, body.c_str());
   return perform(call);
 }
 

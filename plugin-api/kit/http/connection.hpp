@@ -15,7 +15,7 @@ class Connection {
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
 
-  Result post(std::string_view body, const plugin::Call& call);
+  Result post(const std::string& body, const plugin::Call& call);
   Result perform(const plugin::Call& call);  // a GET, unless it has posted
 
  private:

@@ -21,11 +21,12 @@ std::uint64_t fewest_tokens(std::string_view text) {
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (!is_letter(text[at])) {
       run = fresh = 0;
-    } else if (++run == 3) {
-      ++tokens;
-    } else if (run > 12 && text[at] != text[at - 12] && ++fresh % 16 == 0) {
-      ++tokens;
+      continue;
     }
+    ++run;
+    const bool is_fresh = run > 12 && text[at] != text[at - 12];
+    fresh += is_fresh ? 1 : 0;
+    tokens += run == 3 || (is_fresh && fresh % 16 == 0) ? 1 : 0;
   }
   return tokens;
 }

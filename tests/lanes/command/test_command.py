@@ -139,7 +139,7 @@ def test_a_straggler_that_holds_the_pipe_ends_with_its_call(project, ending, sta
 
 
 def test_a_reply_may_pass_through_a_helper(project):
-    script = """exec > >(cat); echo '{"score": 1}'"""
+    script = """exec > >(sleep 0.2; cat); echo '{"score": 1}'"""
     assert only_row(project, {"adapter": "command", "command": ["bash", "-c", script]})["value"] == 1
 
 
