@@ -163,6 +163,16 @@ std::string summary(const Sheet& sheet, const SampleOptions& options, const Metr
   return text;
 }
 
+std::string summary_json(const Sheet& sheet, const SampleOptions& options) {
+  const Drawn& drawn = sheet.drawn();
+  return json::dump_pretty(json::Object{{"format", 1},
+                                        {"file", repaired_utf8(options.out.string())},
+                                        {"sample", drawn.draw.token()},
+                                        {"size", drawn.draw.size},
+                                        {"cases", sheet.dataset().cases},
+                                        {"withheld", drawn.withheld}});
+}
+
 }  // namespace
 
 Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
@@ -177,8 +187,7 @@ Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
   const MetricConfig* metric = metric_in_view(project, options);
   const Dataset dataset(project.data_file(common.data), project.dataset);
   const Sheet sheet(dataset, draw_cases(dataset, options.size), label_column_for(project, metric));
-  const Drawn& drawn = sheet.drawn();
-  if (drawn.positions.empty()) {
+  if (sheet.drawn().positions.empty()) {
     throw SetupError({project.file.string()},
                      "the data policy withholds every case, so none can be drawn. If they may be shown to a "
                      "judge and to labellers, set data_policy = \"permitted\" under [dataset].");
@@ -194,13 +203,7 @@ Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
   }
   file.commit();
 
-  print(common.json ? json::dump_pretty(json::Object{{"format", 1},
-                                                     {"file", repaired_utf8(options.out.string())},
-                                                     {"sample", drawn.draw.token()},
-                                                     {"size", drawn.draw.size},
-                                                     {"cases", dataset.size()},
-                                                     {"withheld", drawn.withheld}})
-                    : summary(sheet, options, metric));
+  print(common.json ? summary_json(sheet, options) : summary(sheet, options, metric));
   return Exit::success;
 }
 
