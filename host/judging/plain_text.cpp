@@ -97,22 +97,33 @@ char* put(char* out, char32_t c) {
   return out;
 }
 
+// Copies the simple bytes at the front of `rest`. Nearly all of a text passes here, so the loop keeps its
+// state in locals, which a write through `out` cannot alias, and does not branch on spaces.
+char* put_simple_bytes(char* out, std::string_view& rest) {
+  bool after_gap = out[-1] == ' ' || out[-1] == '\n';
+  std::size_t taken = 0;
+  for (const char byte : rest) {
+    const char simple = simple_bytes[static_cast<unsigned char>(byte)];
+    if (simple == 0) break;
+    const bool is_gap = simple == ' ';
+    *out = simple;
+    out += 1 - (static_cast<int>(is_gap) & static_cast<int>(after_gap));
+    after_gap = is_gap;
+    ++taken;
+  }
+  rest.remove_prefix(taken);
+  return out;
+}
+
 }  // namespace
 
 std::string plain_text(std::string_view text) {
   // No character grows. The leading newline lets `put` look back, and a pattern find the first line.
   std::string plain(text.size() + 1, '\n');
-  char* out = plain.data() + 1;
+  char* out = put_simple_bytes(plain.data() + 1, text);
   while (!text.empty()) {
-    const char simple = simple_bytes[static_cast<unsigned char>(text.front())];
-    if (simple == 0) {
-      out = put(out, folded(text.front() == '\\' ? take_escape(text) : take_utf8(text)));
-    } else {
-      const bool is_surplus = simple == ' ' && (out[-1] == ' ' || out[-1] == '\n');
-      *out = simple;
-      out += is_surplus ? 0 : 1;
-      text.remove_prefix(1);
-    }
+    out = put(out, folded(text.front() == '\\' ? take_escape(text) : take_utf8(text)));
+    out = put_simple_bytes(out, text);
   }
   plain.resize(out - plain.data());
   return plain;
