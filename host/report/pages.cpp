@@ -59,13 +59,26 @@ std::string render_page(Page page, const json::Value& document) {
   std::string script = "\"use strict\";\n";
   for (const std::string_view name : scripts_of(page)) script += file(name);
   const std::string_view style = file("style.css");
-  const std::string text =
-      page == Page::labelling ? json::dump(with_rows_as_text(document)) : json::dump(document);
+  const auto filled = [&](std::string_view part) {
+    return fmt::format(fmt::runtime(part), fmt::arg("style_hash", policy_hash(style)),
+                       fmt::arg("script_hash", policy_hash(script)), fmt::arg("style", style),
+                       fmt::arg("script", script));
+  };
+  constexpr std::string_view slot = "{data}";
+  const std::string_view frame = file("page.html");
+  const std::string tail = filled(frame.substr(frame.find(slot) + slot.size()));
+  std::string html = filled(frame.substr(0, frame.find(slot)));
+
+  // The document runs to megabytes, so it is copied just once.
+  std::string data = page == Page::labelling ? json::dump(with_rows_as_text(document)) : json::dump(document);
+  if (!json::is_utf8(data)) data = repaired_utf8(data);
+  html.reserve(html.size() + data.size() + tail.size());
   // Only a "<" can end the element that holds the document, and JSON has it only inside strings.
-  const std::string data = replace_all(repaired_utf8(text), "<", "\\u003c");
-  return fmt::format(fmt::runtime(file("page.html")), fmt::arg("style_hash", policy_hash(style)),
-                     fmt::arg("script_hash", policy_hash(script)), fmt::arg("style", style),
-                     fmt::arg("script", script), fmt::arg("data", data));
+  std::string_view joint;
+  for (const std::string_view piece : split(data, '<'))
+    html.append(std::exchange(joint, "\\u003c")).append(piece);
+  html += tail;
+  return html;
 }
 
 }  // namespace assize

@@ -55,8 +55,12 @@ OutputFile::~OutputFile() {
 }
 
 void OutputFile::write(std::string_view bytes) {
-  buffer_ += bytes;
-  if (buffer_.size() >= piece_bytes) flush();
+  if (buffer_.size() + bytes.size() > piece_bytes) flush();
+  if (bytes.size() <= piece_bytes) {
+    buffer_ += bytes;
+  } else if (!write_all(file_.get(), bytes)) {
+    throw_file_error(path_, "write the file");
+  }
 }
 
 void OutputFile::flush() {
