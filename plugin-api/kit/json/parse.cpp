@@ -23,7 +23,7 @@ namespace ondemand = simdjson::ondemand;
 }
 
 template <class T>
-T checked(simdjson::simdjson_result<T>&& result) {
+T checked(simdjson::simdjson_result<T> result) {
   T value;
   if (const auto code = std::move(result).get(value)) refuse(code);
   return value;
@@ -62,14 +62,13 @@ Value read(ondemand::value source, NaN nan, std::size_t depth) {
   }
   if (first == '[') {
     Array items;
-    for (auto item : checked(source.get_array()))
-      items.push_back(read(checked(std::move(item)), nan, depth + 1));
+    for (auto item : checked(source.get_array())) items.push_back(read(checked(item), nan, depth + 1));
     return items;
   }
   Object members;
   members.reserve(4);
   for (auto entry : checked(source.get_object())) {
-    ondemand::field field = checked(std::move(entry));
+    ondemand::field field = checked(entry);
     std::string key(checked(field.unescaped_key()));
     members.push_back({std::move(key), read(field.value(), nan, depth + 1)});
   }
@@ -90,7 +89,7 @@ struct Decoder {
     std::optional<Value> only;
     for (auto item : checked(document.get_array())) {
       if (only) refuse(simdjson::TAPE_ERROR);
-      only = read(checked(std::move(item)), nan, 0);
+      only = read(checked(item), nan, 0);
     }
     if (!only) throw Error(Error::Kind::syntax, "it is empty");
     if (document.current_location().error() != simdjson::OUT_OF_BOUNDS) refuse(simdjson::TAPE_ERROR);

@@ -48,7 +48,7 @@ struct Outcome {
 };
 
 // Sends until `cases` are accepted, on a simulated clock.
-Outcome simulate(Limiter limiter, std::size_t cases, Seconds latency, Pacer::Limits limits = {}) {
+Outcome simulate(const Limiter& limiter, std::size_t cases, Seconds latency, Pacer::Limits limits = {}) {
   constexpr std::size_t concurrency = 64;
   constexpr Seconds round_trip = 0.003;
   Pacer pacer(limits);
