@@ -9,7 +9,8 @@ namespace assize {
 
 Exit prune_command(const CommonOptions& common, const PruneOptions& options) {
   const fs::path file = store_file(load_project(common.config), common);
-  const Store::Pruned pruned = fs::exists(file) ? Store(file).prune(options.keep_days) : Store::Pruned();
+  Store::Pruned pruned;
+  if (fs::exists(file)) pruned = Store(file).prune(options.keep_days);
   print(common.json ? json::dump_pretty(json::Object{{"removed", pruned.removed}, {"kept", pruned.kept}})
                     : fmt::format("Removed {} that no run has used within {}, and kept {}.\n",
                                   counted(pruned.removed, "stored answer"), counted(options.keep_days, "day"),
