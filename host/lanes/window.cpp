@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace assize {
 namespace {
@@ -31,10 +32,11 @@ Seconds Window::next_growth(Seconds time) const {
 void Window::sent(Seconds time) { first_sent_ = first_sent_.value_or(time); }
 
 void Window::answered(std::size_t load, Seconds latency) {
-  warming_up_ = false;
   quickest_ = std::min(quickest_, latency);
-  const Seconds tolerable = (quickest_ + timeout_) / 2;
-  const double bearable = std::ceil(static_cast<double>(load) * tolerable / std::max(latency, 1e-6));
+  const double calls_a_second = static_cast<double>(load) / std::max(latency, 1e-6);
+  double bearable = std::ceil(calls_a_second * (quickest_ + timeout_) / 2);
+  // The first call also connects and fills the provider's caches, so its time holds a margin of its own.
+  if (std::exchange(warming_up_, false)) bearable = std::max(bearable, calls_a_second * timeout_ * 3 / 4);
   size_ = static_cast<std::size_t>(std::clamp(bearable, 1.0, static_cast<double>(most_)));
 }
 

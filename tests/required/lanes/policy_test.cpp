@@ -48,6 +48,14 @@ TEST_CASE("a server that serves one call at a time gets no more than it can fini
   }
 }
 
+TEST_CASE("the first answer opens the window to what a queue would finish in three quarters of the timeout") {
+  Window window(1024, 60, true);
+  window.answered(1, 0.25);
+  CHECK(size_of(window, 0) == 180);
+  window.answered(180, 45);
+  CHECK(size_of(window, 0) == 121);
+}
+
 TEST_CASE("a slow server that works in parallel is given its full load") {
   Window window(64, 60, true);
   for (int round = 0; round < 8; ++round) window.answered(size_of(window, 0), 20);
