@@ -217,6 +217,10 @@ void Lane::finish(Call& call, CallResult result) {
   finished_.push_back(&call);
 }
 
+void Lane::dismiss() {
+  if (worker_) worker_->hang_up();
+}
+
 void Lane::turn(std::span<Lane* const> lanes, Seconds longest) {
   const Seconds start = now();
   Seconds until = start + longest;

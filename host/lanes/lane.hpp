@@ -82,6 +82,9 @@ class Lane {
   const Counts& counts() const { return counts_; }
   const std::optional<std::string>& stop_reason() const { return stop_reason_; }
 
+  // After the last call: lets the worker start to exit, which the destructor then waits for.
+  void dismiss();
+
   // Sends what may be sent, waits up to `longest` for anything to happen, and resumes the finished calls.
   static void turn(std::span<Lane* const> lanes, Seconds longest);
 

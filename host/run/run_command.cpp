@@ -82,8 +82,8 @@ std::vector<Excerpt> excerpts_from(const Dataset& dataset, std::span<const std::
 
 // Judges the dataset into `rows`, and adds the lanes and the metrics to `run`.
 void gather(const Project& project, const CommonOptions& common, const RunOptions& options,
-            const Dataset& dataset, const Decision& decision, CollectedRows& rows, RunFacts& run) {
-  Panel panel(project, project.metrics, run.dataset.shape, {.max_calls = options.max_calls});
+            const Dataset& dataset, const Decision& decision, Panel& panel, CollectedRows& rows,
+            RunFacts& run) {
   if (!common.store) make_state_folder(project.state_folder());
   StoredReplies replies(store_file(project, common),
                         options.refresh ? StoredReplies::Use::refresh : StoredReplies::Use::reuse);
@@ -98,6 +98,7 @@ void gather(const Project& project, const CommonOptions& common, const RunOption
   }
   collect(panel, dataset, assignments, &replies.store(),
           [&](std::size_t metric, const Row& row) { rows.add(metric, row); });
+  for (Lane* lane : panel.lanes()) lane->dismiss();
 
   run.lanes = panel.lane_facts();
   for (const Assignment& work : assignments) {
@@ -127,7 +128,9 @@ Exit run_command(const CommonOptions& common, const RunOptions& options) {
   decision.check_audit(dataset);
 
   CollectedRows rows(dataset.size(), project.metrics.size());
-  gather(project, common, options, dataset, decision, rows, run);
+  // It outlives the gathering, so that its workers wind down while the reports are written.
+  Panel panel(project, project.metrics, run.dataset.shape, {.max_calls = options.max_calls});
+  gather(project, common, options, dataset, decision, panel, rows, run);
   run.seconds = now() - start;
 
   const EvidenceSource source{[&](const auto& visit) { rows.each(visit); },
