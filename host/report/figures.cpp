@@ -1,13 +1,16 @@
 #include "report/figures.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 #include <cmath>
 
 namespace assize {
 
 std::string percent(double share) {
   const double exact = share * 100;
-  return fmt::format("{:.{}f}%", exact, std::abs(exact - std::round(exact)) < 1e-9 ? 0 : 1);
+  if (std::abs(exact - std::round(exact)) < 1e-9) return fmt::format("{}%", std::lround(exact));
+  return fmt::format(
+      "{:.1f}%", exact > 0 && exact < 100 ? std::clamp(exact, 0.1, 99.9) : exact);  // nearly all is not all
 }
 
 std::string decimal(double value) { return fmt::format("{:.3f}", value); }

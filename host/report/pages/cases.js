@@ -18,8 +18,17 @@ function outputFields(row, text) {
   const model = (name) => name && el("span.muted", name);
   if (!data.run.dataset.pairs) return field("Output", text.output, model(row.model));
   const side = (letter, output, name, value) =>
-    field(`Output ${letter.toUpperCase()}`, output, model(name), row.winner && badge(row.winner === letter ? "pass" : "informational", decimal(value, 2)));
-  return el(".sides", side("a", text.output, row.model, row.value_a), side("b", text.output_b, row.model_b, row.value_b));
+    field(
+      `Output ${letter.toUpperCase()}`,
+      output,
+      model(name),
+      row.winner && badge(row.winner === letter ? "pass" : "informational", decimal(value, 2)),
+    );
+  return el(
+    ".sides",
+    side("a", text.output, row.model, row.value_a),
+    side("b", text.output_b, row.model_b, row.value_b),
+  );
 }
 
 function caseBody(row) {
@@ -42,27 +51,49 @@ function caseBody(row) {
 
 function caseItem(row) {
   const tone = { passed: "pass", failed: "fail", unscored: "blocked" }[outcomeOf(row)];
-  const result = row.status !== "ok" ? spaced(row.status) : `${signs[tone]} ${winnerWords[row.winner] ?? decimal(row.value, 2)}`;
+  const result =
+    row.status !== "ok" ? spaced(row.status) : `${signs[tone]} ${winnerWords[row.winner] ?? decimal(row.value, 2)}`;
   const summary = el(
     "summary",
     el("span.id", row.id),
-    el("span.result", badge(tone, result), changeOf(row) !== 0 && el("small", { title: "Change from the baseline" }, signed(changeOf(row), 2))),
+    el(
+      "span.result",
+      badge(tone, result),
+      changeOf(row) !== 0 && el("small", { title: "Change from the baseline" }, signed(changeOf(row), 2)),
+    ),
     el("span.gist", data.highlights.length > 1 && el("span.chip", row.metric), row.rationale ?? row.reason),
     row.warnings.length > 0 && badge("blocked", counted(row.warnings.length, "warning")),
   );
   // A body is made when it is first opened, which keeps a long list quick.
-  const item = el("details.case", { ontoggle: () => item.children.length === 1 && item.append(caseBody(row)) }, summary);
+  const item = el(
+    "details.case",
+    { ontoggle: () => item.children.length === 1 && item.append(caseBody(row)) },
+    summary,
+  );
   return item;
 }
 
 function embeddedRows() {
   const texts = new Map(data.excerpts.map((text) => [text.position, text]));
-  return data.highlights.flatMap(({ metric, rows }) => rows.map((row) => ({ ...row, metric, text: texts.get(row.position) })));
+  return data.highlights.flatMap(({ metric, rows }) =>
+    rows.map((row) => ({ ...row, metric, text: texts.get(row.position) })),
+  );
 }
 
 function searchText(row) {
   const { input, output, output_b, reference, context } = row.text ?? {};
-  const parts = [row.id, row.rationale, row.reason, row.model, row.model_b, input, output, output_b, reference, context];
+  const parts = [
+    row.id,
+    row.rationale,
+    row.reason,
+    row.model,
+    row.model_b,
+    input,
+    output,
+    output_b,
+    reference,
+    context,
+  ];
   return (row.searchText ??= parts.join("\n").toLowerCase());
 }
 
@@ -89,11 +120,20 @@ function casesSection() {
     const values = [...new Set(rows.flatMap(valuesOf))].sort();
     const words = name === "Metric" ? String : (value) => winnerWords[value] ?? spaced(value);
     const options = values.map((value) => el("option", { value }, words(value)));
-    const select = el("select", { id: name.toLowerCase(), onchange: restart }, el("option", { value: "" }, "All"), options);
+    const select = el(
+      "select",
+      { id: name.toLowerCase(), onchange: restart },
+      el("option", { value: "" }, "All"),
+      options,
+    );
     return { name, valuesOf, select, useful: values.length > (name === "Warning" ? 0 : 1) };
   });
   const search = el("input", { id: "search", type: "search", placeholder: "Id, text or rationale", oninput: restart });
-  const order = el("select", { id: "order", onchange: restart }, Object.keys(orders).map((name) => el("option", name)));
+  const order = el(
+    "select",
+    { id: "order", onchange: restart },
+    Object.keys(orders).map((name) => el("option", name)),
+  );
   const tally = el("p.muted", { id: "matches", role: "status" });
   const list = el(".cases");
   const more = el("button", { onclick: () => draw(limit, (limit += 4 * pageSize)) }, "Show more");
@@ -106,9 +146,14 @@ function casesSection() {
   function draw(from, to) {
     const words = search.value.toLowerCase().split(/\s+/).filter(Boolean);
     const rank = orders[order.value];
-    const found = rows.filter((row) => matches(row, words)).sort((a, b) => rank(a) - rank(b) || a.position - b.position);
+    const found = rows
+      .filter((row) => matches(row, words))
+      .sort((a, b) => rank(a) - rank(b) || a.position - b.position);
     list.append(...found.slice(from, to).map(caseItem));
-    tally.textContent = found.length === rows.length ? counted(rows.length, noun) : `${whole(found.length)} of ${counted(rows.length, noun)}`;
+    tally.textContent =
+      found.length === rows.length
+        ? counted(rows.length, noun)
+        : `${whole(found.length)} of ${counted(rows.length, noun)}`;
     more.hidden = found.length <= to;
   }
 

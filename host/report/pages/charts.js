@@ -25,7 +25,10 @@ function gauge({ title, estimate, lower, upper, reading, line, lineLabel, format
       el(".point", { style: { left: at(estimate) } }),
       el(".line", { style: { left: at(line) } }),
       el("span.line-label", label(line), lineLabel),
-      el(".ticks", ticks.map((tick) => el("span", { style: { left: at(tick) } }, format(Number(tick.toFixed(3)))))),
+      el(
+        ".ticks",
+        ticks.map((tick) => el("span", { style: { left: at(tick) } }, format(Number(tick.toFixed(3))))),
+      ),
     ),
   );
 }
@@ -40,13 +43,23 @@ function bars({ passed, failed }, binWords = (bin) => `near ${bin / 10}`) {
     ".bars",
     { role: "img", "aria-label": told.filter((_, bin) => totals[bin]).join(", ") },
     totals.map((count, bin) =>
-      el(".bar", { title: told[bin] }, count > 0 && el("span", whole(count)), part("pass", passed[bin]), part("fail", failed[bin])),
+      el(
+        ".bar",
+        { title: told[bin] },
+        count > 0 && el("span", count.toLocaleString("en-US", { notation: "compact" })),
+        part("pass", passed[bin]),
+        part("fail", failed[bin]),
+      ),
     ),
   );
 }
 
 function histogram(values, labels, binWords) {
-  const axis = el(".axis", { "aria-hidden": true }, values.passed.map((_, bin) => el("span", labels[bin])));
+  const axis = el(
+    ".axis",
+    { "aria-hidden": true },
+    values.passed.map((_, bin) => el("span", labels[bin])),
+  );
   return el(".histogram", bars(values, binWords), axis);
 }
 
@@ -71,11 +84,19 @@ function histogramRows(label, groups) {
 function crossTable(rows, columns, counts) {
   const [both, rowOnly, columnOnly, neither] = counts;
   const cell = (tone, count, other) =>
-    el(`td.${count ? tone : "none"}`, el("strong", whole(count)), el("small", percent(count + other ? count / (count + other) : null)));
+    el(
+      `td.${count ? tone : "none"}`,
+      el("strong", whole(count)),
+      el("small", percent(count + other ? count / (count + other) : null)),
+    );
   const heading = (scope, text) => el("th", { scope }, text);
   return el(
     "table.cross",
-    el("tr", el("td"), columns.map((text) => heading("col", text))),
+    el(
+      "tr",
+      el("td"),
+      columns.map((text) => heading("col", text)),
+    ),
     el("tr", heading("row", rows[0]), cell("pass", both, rowOnly), cell("fail", rowOnly, both)),
     el("tr", heading("row", rows[1]), cell("fail", columnOnly, neither), cell("pass", neither, columnOnly)),
   );

@@ -33,8 +33,17 @@ function changedCase({ id, first, other }, name) {
   const text = other.text ?? first.text;
   return el(
     "details.case",
-    el("summary", el("span.id", id), el("span.result", badge(change < 0 ? "fail" : "pass", signed(change, 2))), el("span.gist", other.rationale)),
-    el(".case-body", askedAlike && text && excerptQuestion(text), el(".sides", side(data.runs[0].name, first), side(name, other))),
+    el(
+      "summary",
+      el("span.id", id),
+      el("span.result", badge(change < 0 ? "fail" : "pass", signed(change, 2))),
+      el("span.gist", other.rationale),
+    ),
+    el(
+      ".case-body",
+      askedAlike && text && excerptQuestion(text),
+      el(".sides", side(data.runs[0].name, first), side(name, other)),
+    ),
   );
 }
 
@@ -46,7 +55,13 @@ function agreementPanels({ agreement }) {
       ["Kappa", decimal(agreement.kappa), "agreement beyond chance"],
       ["Mean distance", decimal(agreement.mae), "between the two scores"],
     ]),
-    el(".panels", panel("Verdicts", crossTable(["The first passes", "The first fails"], ["This one passes", "This one fails"], counts))),
+    el(
+      ".panels",
+      panel(
+        "Verdicts",
+        crossTable(["The first passes", "The first fails"], ["This one passes", "This one fails"], counts),
+      ),
+    ),
   ];
 }
 
@@ -69,21 +84,32 @@ function contrastSection(result, metric) {
   const listed = contrast.changed.length;
   return el(
     ".part",
-    el(".title", el("h3.large", `${name} against ${data.runs[0].name}`), result.metric !== metric && el("span.chip", result.metric)),
+    el(
+      ".title",
+      el("h3.large", `${name} against ${data.runs[0].name}`),
+      result.metric !== metric && el("span.chip", result.metric),
+    ),
     sentences([contrast.finding]),
     contrast.cautions.map(caveat),
     contrast.difference && differenceGauge(contrast),
     contrast.agreement && agreementPanels(contrast),
     listed > 0 &&
       panel(
-        listed < changes ? `The ${whole(listed)} largest of ${counted(changes, "change")}` : counted(listed, "changed case"),
+        listed < changes
+          ? `The ${whole(listed)} largest of ${counted(changes, "change")}`
+          : counted(listed, "changed case"),
         longList(contrast.changed.map((change) => changedCase(change, name))),
       ),
   );
 }
 
 function metricSection([metric, results]) {
-  return el("section.card", el(".title", el("h2", metric)), resultsTable(results), results.slice(1).map((result) => contrastSection(result, metric)));
+  return el(
+    "section.card",
+    el(".title", el("h2", metric)),
+    resultsTable(results),
+    results.slice(1).map((result) => contrastSection(result, metric)),
+  );
 }
 
 show(
@@ -101,6 +127,10 @@ show(
   el(
     "section.card",
     el(".title", el("h2", "Runs")),
-    table("Runs", ["Run", "Started", "Dataset", "#Cases"], data.runs.map((run) => [run.name, moment(run.started_at), run.dataset, whole(run.cases)])),
+    table(
+      "Runs",
+      ["Run", "Started", "Dataset", "#Cases"],
+      data.runs.map((run) => [run.name, moment(run.started_at), run.dataset, whole(run.cases)]),
+    ),
   ),
 );

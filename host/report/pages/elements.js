@@ -35,7 +35,8 @@ const moment = (stamp) => stamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
 function percent(share) {
   if (share === null || share === undefined) return absent;
   const exact = share * 100;
-  return `${exact.toFixed(Math.abs(exact - Math.round(exact)) < 1e-9 ? 0 : 1)}%`;
+  if (Math.abs(exact - Math.round(exact)) < 1e-9) return `${Math.round(exact)}%`;
+  return `${Math.min(Math.max(exact, 0.1), 99.9).toFixed(1)}%`; // nearly all is not all
 }
 
 // Assize's own sentences put commands in backticks.
@@ -46,12 +47,20 @@ const signs = { pass: "✓", fail: "✕", blocked: "!", informational: "i" };
 const badge = (tone, text = tone) => el(`span.badge.${tone}`, text);
 const caveat = (text) => el("p.caveat", { role: "note" }, prose(text));
 const panel = (title, ...content) => el(".panel", el("h3", title), content);
-const sentences = (texts) => el(".sentences", texts.map((text) => el("p", prose(text))));
+const sentences = (texts) =>
+  el(
+    ".sentences",
+    texts.map((text) => el("p", prose(text))),
+  );
 
 function hero(tone, title, subtitle, nextStep) {
   return el(
     `section.card.hero.${tone}`,
-    el(".headline", el("span.sign", { "aria-hidden": true }, signs[tone]), el("div", el("h1", title), el("p.muted", subtitle))),
+    el(
+      ".headline",
+      el("span.sign", { "aria-hidden": true }, signs[tone]),
+      el("div", el("h1", title), el("p.muted", subtitle)),
+    ),
     nextStep && el("p.next", el("strong", "Next: "), el("span", prose(nextStep))),
   );
 }
@@ -64,15 +73,30 @@ function figures(items) {
 
 function facts(items) {
   const known = items.filter((item) => item && item[1]);
-  return el("dl.facts", known.map(([label, value]) => [el("dt", label), el("dd", value)]));
+  return el(
+    "dl.facts",
+    known.map(([label, value]) => [el("dt", label), el("dd", value)]),
+  );
 }
 
 // A heading that starts with # is that of a column of numbers.
 function table(label, headings, rows) {
   const kind = (index) => (headings[index].startsWith("#") ? ".number" : "");
-  const head = el("tr", headings.map((text, index) => el(`th${kind(index)}`, { scope: "col" }, text.replace("#", ""))));
-  const body = rows.map((cells) => el("tr", cells.map((cell, index) => el(`td${kind(index)}`, cell))));
-  return el(".scroll", { tabindex: 0, role: "group", "aria-label": label }, el("table", el("thead", head), el("tbody", body)));
+  const head = el(
+    "tr",
+    headings.map((text, index) => el(`th${kind(index)}`, { scope: "col" }, text.replace("#", ""))),
+  );
+  const body = rows.map((cells) =>
+    el(
+      "tr",
+      cells.map((cell, index) => el(`td${kind(index)}`, cell)),
+    ),
+  );
+  return el(
+    ".scroll",
+    { tabindex: 0, role: "group", "aria-label": label },
+    el("table", el("thead", head), el("tbody", body)),
+  );
 }
 
 // Where the browser can, numbers keep their spelling: a long id would otherwise be shown rounded.
@@ -84,8 +108,13 @@ function parseExactly(text) {
 
 // A text, a list of passages, a chat transcript or any other JSON.
 function content(value) {
-  if (typeof value === "string") return value === "" ? el(".text.muted", "(empty)") : el(".text", { dir: "auto" }, value);
-  if (Array.isArray(value) && value.length) return el("ol.parts", value.map((part) => el("li", content(part))));
+  if (typeof value === "string")
+    return value === "" ? el(".text.muted", "(empty)") : el(".text", { dir: "auto" }, value);
+  if (Array.isArray(value) && value.length)
+    return el(
+      "ol.parts",
+      value.map((part) => el("li", content(part))),
+    );
   if (typeof value?.role === "string" && "content" in value) {
     const { role, content: said, ...rest } = value;
     return [el("span.role", role), said !== null && content(said), Object.keys(rest).length > 0 && content(rest)];

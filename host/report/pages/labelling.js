@@ -12,7 +12,9 @@ let progress = {
   swapped: rows.map(() => data.pairs && Math.random() < 0.5),
 };
 
-const unsaved = caveat("This browser does not let the page save your progress. Download your labels before you close it.");
+const unsaved = caveat(
+  "This browser does not let the page save your progress. Download your labels before you close it.",
+);
 unsaved.hidden = true;
 
 function save() {
@@ -82,7 +84,12 @@ function caseCard(row) {
     optional("Reference", row.reference),
     el(
       ".judged",
-      data.pairs ? el(".sides", sides().map((side, place) => field(`Output ${place + 1}`, row[`output_${side}`]))) : field("Output", row.output),
+      data.pairs
+        ? el(
+            ".sides",
+            sides().map((side, place) => field(`Output ${place + 1}`, row[`output_${side}`])),
+          )
+        : field("Output", row.output),
     ),
   );
 }
@@ -95,7 +102,11 @@ function closingCard() {
     return hero("pass", "Every case has a label", counted(rows.length, "case"), next);
   }
   const firstOpen = () => goTo(progress.labels.indexOf(null));
-  const card = hero("blocked", `${counted(left, "case")} still to label`, "An audit needs a label on every case of the draw.");
+  const card = hero(
+    "blocked",
+    `${counted(left, "case")} still to label`,
+    "An audit needs a label on every case of the draw.",
+  );
   card.append(el("button", { onclick: firstOpen }, "Go to the first of them"));
   return card;
 }
@@ -104,7 +115,12 @@ function rubricCard() {
   const { instructions, criteria } = data.rubric ?? {};
   const question = data.pairs ? "Which output is better?" : "Would you pass this output?";
   const criterion = ({ name, description, anchors }) =>
-    el(".criterion", el("h3.large", name), el("p", description), facts(anchors.map(({ score, meaning }) => [String(score), meaning])));
+    el(
+      ".criterion",
+      el("h3.large", name),
+      el("p", description),
+      facts(anchors.map(({ score, meaning }) => [String(score), meaning])),
+    );
   return el(
     "aside.card.rubric",
     { tabindex: 0, "aria-label": "Rubric" },
@@ -121,7 +137,12 @@ const count = el("span", { id: "count", role: "status" });
 const downloadButton = el("button", { id: "download", onclick: download }, "Download labels");
 
 function button(id, key, words, attributes) {
-  return el("button", { id, "aria-keyshortcuts": key, ...attributes }, el("kbd", { "aria-hidden": true }, key.toUpperCase()), words);
+  return el(
+    "button",
+    { id, "aria-keyshortcuts": key, ...attributes },
+    el("kbd", { "aria-hidden": true }, key.toUpperCase()),
+    words,
+  );
 }
 
 function draw() {
@@ -129,11 +150,19 @@ function draw() {
   const row = rows[at];
   const focused = document.activeElement?.id;
   const choice = ({ key, words, label, tone }) =>
-    button(`choose-${key}`, key, words, { class: `choice ${tone}`, "aria-pressed": labels[at] === label, onclick: () => choose(label) });
+    button(`choose-${key}`, key, words, {
+      class: `choice ${tone}`,
+      "aria-pressed": labels[at] === label,
+      onclick: () => choose(label),
+    });
   const back = button("back", "b", "Back", { onclick: () => goTo(at - 1) });
   back.disabled = at === 0;
   fill(stage, row ? caseCard(row) : closingCard());
-  fill(actions, back, row && [choices().map(choice), button("next", "n", labels[at] ? "Next" : "Skip", { onclick: () => goTo(at + 1) })]);
+  fill(
+    actions,
+    back,
+    row && [choices().map(choice), button("next", "n", labels[at] ? "Next" : "Skip", { onclick: () => goTo(at + 1) })],
+  );
   meter.value = labelled();
   count.textContent = `${whole(labelled())} of ${whole(rows.length)} labelled`;
   downloadButton.disabled = labelled() === 0;

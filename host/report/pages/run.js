@@ -22,8 +22,15 @@ function headline() {
     having("fail", "gate", "fails", "fail"),
     having("pass", "gate", "passes", "pass"),
   ];
-  const lead = run.reasons.includes("no_evidence") ? "No case was scored" : parts.filter(Boolean).join(", ") || "No gate decides this run";
-  return hero(run.verdict, run.verdict[0].toUpperCase() + run.verdict.slice(1), `${lead} · ${data.scope}`, run.next_step);
+  const lead = run.reasons.includes("no_evidence")
+    ? "No case was scored"
+    : parts.filter(Boolean).join(", ") || "No gate decides this run";
+  return hero(
+    run.verdict,
+    run.verdict[0].toUpperCase() + run.verdict.slice(1),
+    `${lead} · ${data.scope}`,
+    run.next_step,
+  );
 }
 
 function overviewSection() {
@@ -87,10 +94,18 @@ function unpairedCases(baseline) {
 }
 
 function troubles(metric, highlights) {
-  const reasons = (highlights?.reasons ?? []).map(({ count, status, reason }) => [whole(count), spaced(status), el("span.loose", reason)]);
-  const warnings = Object.entries(metric.warnings).map(([code, count]) => [whole(count), [el("code", code), el("p.muted", warningMeanings[code])]]);
+  const reasons = (highlights?.reasons ?? []).map(({ count, status, reason }) => [
+    whole(count),
+    spaced(status),
+    el("span.loose", reason),
+  ]);
+  const warnings = Object.entries(metric.warnings).map(([code, count]) => [
+    whole(count),
+    [el("code", code), el("p.muted", warningMeanings[code])],
+  ]);
   return [
-    reasons.length > 0 && panel("Why cases have no score", table("Unscored cases", ["#Cases", "Status", "Commonest reasons"], reasons)),
+    reasons.length > 0 &&
+      panel("Why cases have no score", table("Unscored cases", ["#Cases", "Status", "Commonest reasons"], reasons)),
     warnings.length > 0 && panel("Warnings, which change no score", table("Warnings", ["#Cases", "Warning"], warnings)),
   ];
 }
@@ -101,7 +116,9 @@ function distributions({ values, by_criterion, by_model }) {
   return {
     overall: panel(pairs ? "Winners" : "Scores", chart, legend("The judge passes", "The judge fails")),
     groups: [
-      by_criterion.length > 0 && panel(pairs ? "A's scores by criterion" : "By criterion", histogramRows("Criterion", by_criterion)),
+      // A lone criterion's scores are the chart above.
+      by_criterion.length > (pairs ? 0 : 1) &&
+        panel(pairs ? "A's scores by criterion" : "By criterion", histogramRows("Criterion", by_criterion)),
       by_model.length > 0 && panel("By model", histogramRows("Model", by_model)),
     ],
   };
@@ -115,19 +132,30 @@ function metricSection(name, index) {
   return el(
     "section.card",
     { id: `metric-${index}` },
-    el(".title", el("h2", name), badge(metric.verdict), metric.reasons.map((code) => el("code", code)), el("span.aside", calibrationWords[metric.calibration])),
+    el(
+      ".title",
+      el("h2", name),
+      badge(metric.verdict),
+      metric.reasons.map((code) => el("code", code)),
+      el("span.aside", calibrationWords[metric.calibration]),
+    ),
     sentences(metric.findings),
     gauges(metric),
     figures([
       ["Mean score", decimal(metric.mean), metric.stopped_early && "partial: stopped early"],
-      ["The judge passes", percent(metric.judge_pass_rate), metric.pass_score !== null && `at a score of ${metric.pass_score} or more`],
+      [
+        "The judge passes",
+        percent(metric.judge_pass_rate),
+        metric.pass_score !== null && `at a score of ${metric.pass_score} or more`,
+      ],
       ["Scored", whole(metric.scored), `of ${counted(metric.cases, "case")}`],
       ["In doubt", whole(metric.in_doubt), "unscored, cut, clamped or by a fallback"],
     ]),
     el(
       ".panels",
       charts.overall,
-      study && panel(`The judge against ${counted(sum(Object.values(study)), "label")}, in its study`, confusionTable(study)),
+      study &&
+        panel(`The judge against ${counted(sum(Object.values(study)), "label")}, in its study`, confusionTable(study)),
       charts.groups,
       troubles(metric, highlights),
       unpairedCases(metric.gate?.baseline),
@@ -140,11 +168,28 @@ function lanesSection() {
   const row = ([name, lane]) => [
     [el("strong", name), " ", el("span.muted", lane.adapter)],
     badge(lane.status === "ran" ? "informational" : "blocked", lane.status),
-    ...["calls", "reused", "retries", "repairs", "input_tokens", "cached_tokens", "output_tokens"].map((key) => whole(lane[key])),
+    ...["calls", "reused", "retries", "repairs", "input_tokens", "cached_tokens", "output_tokens"].map((key) =>
+      whole(lane[key]),
+    ),
     money(lane.cost),
   ];
-  const headings = ["Judge", "Status", "#Calls", "#Reused", "#Retries", "#Repairs", "#Tokens in", "#Cached", "#Tokens out", "#Cost"];
-  return el("section.card", el(".title", el("h2", "Judges"), el("p.muted", data.usage)), table("Judges", headings, lanes.map(row)));
+  const headings = [
+    "Judge",
+    "Status",
+    "#Calls",
+    "#Reused",
+    "#Retries",
+    "#Repairs",
+    "#Tokens in",
+    "#Cached",
+    "#Tokens out",
+    "#Cost",
+  ];
+  return el(
+    "section.card",
+    el(".title", el("h2", "Judges"), el("p.muted", data.usage)),
+    table("Judges", headings, lanes.map(row)),
+  );
 }
 
 function provenanceSection() {
@@ -163,7 +208,15 @@ function provenanceSection() {
     );
   };
   const pluginPanel = ([name, { plugin, adapter }]) =>
-    plugin && panel(`Judge ${name}`, facts([["Plugin", `${adapter} ${plugin.version}`], ["File", plugin.path], ["SHA-256", digest(plugin.sha256)]]));
+    plugin &&
+    panel(
+      `Judge ${name}`,
+      facts([
+        ["Plugin", `${adapter} ${plugin.version}`],
+        ["File", plugin.path],
+        ["SHA-256", digest(plugin.sha256)],
+      ]),
+    );
   const runFacts = [
     ["Started", moment(data.started_at)],
     ["Assize", run.assize_version],
@@ -173,7 +226,12 @@ function provenanceSection() {
   return el(
     "section.card",
     el(".title", el("h2", "Provenance")),
-    el(".panels", panel("Run", facts(runFacts)), data.metric_order.map(metricPanel), Object.entries(run.lanes).map(pluginPanel)),
+    el(
+      ".panels",
+      panel("Run", facts(runFacts)),
+      data.metric_order.map(metricPanel),
+      Object.entries(run.lanes).map(pluginPanel),
+    ),
   );
 }
 
@@ -183,7 +241,9 @@ show(
   moment(data.started_at),
   headline(),
   data.caveats.map(caveat),
-  Object.entries(run.lanes).map(([name, lane]) => lane.status !== "ran" && caveat(`Judge ${name} was ${lane.status}: ${lane.reason}`)),
+  Object.entries(run.lanes).map(
+    ([name, lane]) => lane.status !== "ran" && caveat(`Judge ${name} was ${lane.status}: ${lane.reason}`),
+  ),
   data.metric_order.length > 1 && overviewSection(),
   data.metric_order.map(metricSection),
   casesSection(),

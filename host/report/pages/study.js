@@ -21,7 +21,9 @@ function admissionGauge() {
 function scoresPanel() {
   const { people_passed: passed, people_failed: failed } = data.histogram;
   const tenth = (bin) => `from ${bin / 10} to ${(bin + 1) / 10}`;
-  const chart = data.pairs ? winnersHistogram({ passed, failed }, [0, 5, 9]) : histogram({ passed, failed }, { 0: "0", 5: "0.5", 9: "0.9+" }, tenth);
+  const chart = data.pairs
+    ? winnersHistogram({ passed, failed }, [0, 5, 9])
+    : histogram({ passed, failed }, { 0: "0", 5: "0.5", 9: "0.9+" }, tenth);
   return panel("The judge's scores", chart, legend("People passed", "People failed"));
 }
 
@@ -39,19 +41,26 @@ function agreementSection() {
       data.pairs && ["Right winner", percent(data.accuracy), "over both orders"],
       data.pairs && ["Same winner", percent(data.positional_agreement), "in both orders"],
     ]),
-    data.tp + data.fn + data.fp + data.tn > 0 && el(".panels", panel("Verdicts in the first run", confusionTable(data)), scoresPanel()),
+    data.tp + data.fn + data.fp + data.tn > 0 &&
+      el(".panels", panel("Verdicts in the first run", confusionTable(data)), scoresPanel()),
   );
 }
 
 function disagreement(one) {
   const verdict = (who, passed, value) => badge(passed ? "pass" : "fail", `${who} ${valueWords(value)}`);
-  const outputs = data.pairs ? el(".sides", field("Output A", one.output), field("Output B", one.output_b)) : field("Output", one.output);
+  const outputs = data.pairs
+    ? el(".sides", field("Output A", one.output), field("Output B", one.output_b))
+    : field("Output", one.output);
   return el(
     "details.case",
     el(
       "summary",
       el("span.id", one.id),
-      el("span.result", verdict("people", one.people_passed, one.label), verdict("judge", !one.people_passed, one.value)),
+      el(
+        "span.result",
+        verdict("people", one.people_passed, one.label),
+        verdict("judge", !one.people_passed, one.value),
+      ),
       el("span.gist", one.rationale),
     ),
     el(".case-body", excerptQuestion(one), outputs, field("The judge's rationale", one.rationale)),
@@ -64,7 +73,11 @@ function disagreementsSection() {
   if (listed === 0) return null;
   return el(
     "section.card",
-    el(".title", el("h2", "Disagreements"), el("p.muted", listed < all ? `the worst ${whole(listed)} of ${whole(all)}` : `all ${whole(all)}, worst first`)),
+    el(
+      ".title",
+      el("h2", "Disagreements"),
+      el("p.muted", listed < all ? `the worst ${whole(listed)} of ${whole(all)}` : `all ${whole(all)}, worst first`),
+    ),
     el("p.muted", "Each is a wrong label, a gap in the rubric or the judge's own mistake."),
     longList(data.disagreements.map(disagreement)),
   );
@@ -86,12 +99,19 @@ function detailsSection() {
     ["Served by", data.served_models.join(", ")],
     ["Outputs by", data.candidate_models.join(", ")],
     ["Calls", whole(lane.calls)],
-    lane.input_tokens > 0 && ["Tokens", `${whole(lane.input_tokens)} in (${whole(lane.cached_tokens)} cached), ${whole(lane.output_tokens)} out`],
+    lane.input_tokens > 0 && [
+      "Tokens",
+      `${whole(lane.input_tokens)} in (${whole(lane.cached_tokens)} cached), ${whole(lane.output_tokens)} out`,
+    ],
     lane.cost !== null && ["Cost", money(lane.cost)],
     ["Record", data.record ?? "none was written"],
     ["Fingerprint", el("code", data.fingerprint)],
   ];
-  return el("section.card", el(".title", el("h2", "The study")), el(".panels", panel("Other figures", facts(others)), panel("Provenance", facts(provenance))));
+  return el(
+    "section.card",
+    el(".title", el("h2", "The study")),
+    el(".panels", panel("Other figures", facts(others)), panel("Provenance", facts(provenance))),
+  );
 }
 
 const outcome = data.admitted ? "Admitted" : "Not admitted";
@@ -99,7 +119,12 @@ show(
   `${outcome}: ${data.metric}`,
   "Calibration study",
   "",
-  hero(data.admitted ? "pass" : "fail", outcome, `The judge of ${data.metric}, against ${counted(data.cases, "labelled case")}`, data.next_step),
+  hero(
+    data.admitted ? "pass" : "fail",
+    outcome,
+    `The judge of ${data.metric}, against ${counted(data.cases, "labelled case")}`,
+    data.next_step,
+  ),
   data.synthetic && caveat(syntheticWords),
   agreementSection(),
   disagreementsSection(),
