@@ -49,6 +49,13 @@ def test_hostile_text_stays_text(project):
     assert not any(cell.startswith(tuple("=+-@")) for row in rows for cell in row.values())
 
 
+def test_printed_json_keeps_hostile_text_exactly_and_inertly(project):
+    hostile_project(project)
+    study = project.assize("calibrate", "accuracy", "--labels", "cases.jsonl", "--json", code=1)
+    assert {one["rationale"] for one in study.json["disagreements"]} == set(HOSTILE)
+    assert not re.search(r"(?m)[\x1b\x9b]|^\s*::|##", study.out)
+
+
 def test_a_withheld_case_is_named_and_never_quoted(project):
     project.configure(cases=[case("open"), case("closed", output="Secret recipe", data_policy="forbidden")])
     reports = all_reports(project)

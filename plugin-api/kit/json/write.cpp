@@ -27,13 +27,14 @@ std::size_t plain_prefix(std::string_view text) {
 }
 
 void append_escape(std::string& out, char c) {
+  constexpr std::string_view hex = "0123456789abcdef";
   switch (c) {
     case '"': out += "\\\""; break;
     case '\\': out += "\\\\"; break;
     case '\n': out += "\\n"; break;
     case '\r': out += "\\r"; break;
     case '\t': out += "\\t"; break;
-    default: out += {'\\', 'u', '0', '0', "01"[c >> 4], "0123456789abcdef"[c & 15]};
+    default: out += {'\\', 'u', '0', '0', hex[c >> 4 & 15], hex[c & 15]};
   }
 }
 
@@ -94,6 +95,22 @@ void append_indented(std::string& out, const Value& value, const std::string& ma
   }
 }
 
+// This text is printed, so it escapes what a CI log ("##[") or a terminal (C1 controls) would obey.
+std::string inert(std::string_view text) {
+  std::string out;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    const bool control = byte >= 0x80 && byte < 0xA0 && out.ends_with('\xC2');
+    if (control) out.pop_back();
+    if (control || (c == '#' && out.ends_with('#'))) {
+      append_escape(out, c);
+    } else {
+      out += c;
+    }
+  }
+  return out;
+}
+
 }  // namespace
 
 void append_quoted(std::string& out, std::string_view text) {
@@ -124,7 +141,7 @@ std::string dump(const Value& value) {
 std::string dump_pretty(const Value& value) {
   std::string out;
   append_indented(out, value, "\n");
-  return out + '\n';
+  return inert(out) + '\n';
 }
 
 }  // namespace assize::json
