@@ -9,8 +9,9 @@ namespace assize {
 std::string percent(double share) {
   const double exact = share * 100;
   if (std::abs(exact - std::round(exact)) < 1e-9) return fmt::format("{}%", std::lround(exact));
-  return fmt::format(
-      "{:.1f}%", exact > 0 && exact < 100 ? std::clamp(exact, 0.1, 99.9) : exact);  // nearly all is not all
+  // Nearly all is not all: near either end there are as many places as it takes to show the gap.
+  const double gap = std::min(std::abs(exact), std::abs(100 - exact));
+  return fmt::format("{:.{}f}%", exact, std::max(1, static_cast<int>(std::ceil(-std::log10(gap) - 1e-6))));
 }
 
 std::string decimal(double value) { return fmt::format("{:.3f}", value); }

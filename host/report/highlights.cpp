@@ -111,7 +111,9 @@ std::vector<UnscoredReason> Highlights::commonest_reasons(std::size_t most) cons
   std::vector<UnscoredReason> list;
   list.reserve(reasons_.size());
   for (const auto& [key, count] : reasons_) list.push_back({key.first, key.second, count});
-  std::ranges::stable_sort(list, std::greater{}, &UnscoredReason::count);
+  std::ranges::sort(list, [](const UnscoredReason& a, const UnscoredReason& b) {
+    return std::tie(b.count, a.status, a.reason) < std::tie(a.count, b.status, b.reason);
+  });
   list.resize(std::min(list.size(), most));
   return list;
 }

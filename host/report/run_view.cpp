@@ -30,8 +30,11 @@ const Highlights* RunView::highlights_of(const MetricVerdict& metric) const {
 std::vector<const MetricVerdict*> RunView::metrics_by_urgency() const {
   std::vector<const MetricVerdict*> metrics;
   metrics.reserve(verdict.metrics.size());
-  for (const MetricVerdict& metric : verdict.metrics) metrics.push_back(&metric);
-  std::ranges::stable_sort(metrics, std::greater{}, &MetricVerdict::outcome);
+  for (const Outcome outcome : {Outcome::blocked, Outcome::fail, Outcome::pass, Outcome::informational}) {
+    for (const MetricVerdict& metric : verdict.metrics) {
+      if (metric.outcome == outcome) metrics.push_back(&metric);
+    }
+  }
   return metrics;
 }
 

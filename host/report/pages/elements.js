@@ -36,7 +36,9 @@ function percent(share) {
   if (share === null || share === undefined) return absent;
   const exact = share * 100;
   if (Math.abs(exact - Math.round(exact)) < 1e-9) return `${Math.round(exact)}%`;
-  return `${Math.min(Math.max(exact, 0.1), 99.9).toFixed(1)}%`; // nearly all is not all
+  // Nearly all is not all: near either end there are as many places as it takes to show the gap.
+  const gap = Math.min(Math.abs(exact), Math.abs(100 - exact));
+  return `${exact.toFixed(Math.max(1, Math.ceil(-Math.log10(gap) - 1e-6)))}%`;
 }
 
 // Assize's own sentences put commands in backticks.

@@ -65,8 +65,9 @@ TEST_CASE("no CSV cell starts a formula or breaks out of its quotes") {
 TEST_CASE("figures show no more digits than they need") {
   CHECK(percent(0.8) == "80%");
   CHECK(percent(0.7999) == "80.0%");
-  CHECK(percent(0.99999) == "99.9%");
-  CHECK(percent(0.00001) == "0.1%");
+  CHECK(percent(0.99999) == "99.999%");
+  CHECK(percent(0.0005) == "0.05%");
+  CHECK(percent(0.999) == "99.9%");
   CHECK(signed_decimal(-0.0) == "0.000");
   CHECK(signed_decimal(0.0124) == "+0.012");
   CHECK(money(0.00312) == "0.0031");
