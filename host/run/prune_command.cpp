@@ -11,10 +11,13 @@ Exit prune_command(const CommonOptions& common, const PruneOptions& options) {
   const fs::path file = store_file(load_project(common.config), common);
   Store::Pruned pruned;
   if (fs::exists(file)) pruned = Store(file).prune(options.keep_days);
-  print(common.json ? json::dump_pretty(json::Object{{"removed", pruned.removed}, {"kept", pruned.kept}})
-                    : fmt::format("Removed {} that no run has used within {}, and kept {}.\n",
-                                  counted(pruned.removed, "stored answer"), counted(options.keep_days, "day"),
-                                  with_commas(pruned.kept)));
+  if (common.json) {
+    print(json::dump_pretty(json::Object{{"removed", pruned.removed}, {"kept", pruned.kept}}));
+  } else {
+    print(fmt::format("Removed {} that no run has used within {}, and kept {}.\n",
+                      counted(pruned.removed, "stored answer"), counted(options.keep_days, "day"),
+                      with_commas(pruned.kept)));
+  }
   return Exit::success;
 }
 
