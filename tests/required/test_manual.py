@@ -4,7 +4,7 @@ import re
 import subprocess
 
 import pytest
-from workspace import SOURCE
+from workspace import BUILD, SOURCE
 
 PAGES = [SOURCE / "README.md", *sorted((SOURCE / "docs").glob("*.md"))]
 
@@ -19,6 +19,9 @@ def name_of(page):
 @pytest.mark.parametrize("page", RUNNABLE, ids=name_of)
 def test_a_pages_shell_blocks_run_in_order_in_an_empty_folder(project, page):
     script = "\n".join(re.findall(r"(?ms)^```sh\n(.*?)^```$", page.read_text()))
+    for adapter in re.findall(r'adapter = "(\w+)"', script):
+        if not (BUILD / f"lib/assize/plugins/assize-{adapter}.so").exists():
+            pytest.skip(f"the {adapter} plugin is not in this build")
     env = project.env | {"PATH": f"{project.program.parent}:{project.env['PATH']}"}
     done = subprocess.run(["bash", "-euc", script], cwd=project.root, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout[-1500:] + done.stderr[-1500:]
