@@ -5,6 +5,7 @@
 #include "project/case_readers.hpp"
 #include "project/case_text.hpp"
 #include "project/csv_header.hpp"
+#include "support/formula_guard.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -91,13 +92,6 @@ void refuse_footer(const Header& header, CsvRows& rows) {
       "this row has neither an input nor an output. Remove it if it is a total or a note, or fill it in.");
 }
 
-// Undoes what append_csv_row does to keep a spreadsheet from seeing a formula.
-void drop_formula_guard(std::string& cell) {
-  constexpr std::string_view guarded = "=+-@'\t\n";
-  if (cell.size() >= 2 && cell[0] == '\'' && guarded.find(cell[1]) != std::string_view::npos)
-    cell.erase(0, 1);
-}
-
 // A cell has no type. JSON in an input or a context is taken for a transcript or a list of passages, while an
 // output stays as it was written. `assize sample` writes all structure, in any column, as compact JSON.
 void restore_structure(const Header& header, std::vector<json::Value>& cells) {
@@ -135,7 +129,7 @@ void read_csv_cases(TextStream& text, char usual_delimiter, const ColumnMap& map
     refuse_footer(header, rows);
     cells.clear();
     for (std::string& cell : rows.cells()) {
-      if (header.index_of(Column::sample)) drop_formula_guard(cell);
+      if (header.index_of(Column::sample)) cell = without_formula_guards(cell);
       cells.emplace_back(std::move(cell));
     }
     cells.resize(header.names().size());

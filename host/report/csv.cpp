@@ -2,6 +2,8 @@
 
 #include <csv.h>
 
+#include "support/formula_guard.hpp"
+
 namespace assize {
 namespace {
 
@@ -15,15 +17,9 @@ void append_quoted(std::string& out, std::string_view cell) {
 }  // namespace
 
 void append_csv_row(std::string& out, std::span<const std::string> cells) {
-  constexpr std::string_view formula_starts = "=+-@'\t\r";
   for (const std::string& cell : cells) {
     if (&cell != cells.data()) out += ',';
-    if (cell.empty()) continue;
-    if (formula_starts.find(cell.front()) == std::string_view::npos) {
-      append_quoted(out, cell);
-    } else {
-      append_quoted(out, "'" + cell);
-    }
+    if (!cell.empty()) append_quoted(out, with_formula_guards(cell));
   }
   out += "\r\n";
 }

@@ -8,6 +8,7 @@
 #include "report/run_report.hpp"
 #include "report/run_view.hpp"
 #include "scratch.hpp"
+#include "support/formula_guard.hpp"
 #include "support/text.hpp"
 
 using namespace assize;
@@ -60,6 +61,24 @@ TEST_CASE("no CSV cell starts a formula or breaks out of its quotes") {
   std::string out;
   append_csv_row(out, std::vector<std::string>{"=1", "+1", "-1", "@a", "'a", "\ta", "\ra", "", "a\"b,\nc"});
   CHECK(out == "\"'=1\",\"'+1\",\"'-1\",\"'@a\",\"''a\",\"'\ta\",\"'\ra\",,\"a\"\"b,\nc\"\r\n");
+}
+
+TEST_CASE("a spreadsheet that splits on another separator finds no formula") {
+  CHECK(with_formula_guards("a;=1\t+2\n @b\r\"-3;＝4") == "a;'=1\t'+2\n' @b\r'\"-3;'＝4");
+  CHECK(with_formula_guards(" =1") == "' =1");
+  CHECK(with_formula_guards("- one\n- two") == "'- one\n - two");
+  CHECK(with_formula_guards("a = b; 'c'\n\nd-e") == "a = b; 'c'\n\nd-e");
+}
+
+TEST_CASE("formula guards come off exactly") {
+  std::vector<std::string> texts{""};
+  for (std::size_t i = 0; texts[i].size() < 5; ++i) {
+    for (const char c : std::string_view("a=-' \";\n")) texts.push_back(texts[i] + c);
+  }
+  std::erase_if(texts, [](const std::string& text) {
+    return without_formula_guards(with_formula_guards(text)) == text;
+  });
+  CHECK(texts == std::vector<std::string>{});
 }
 
 TEST_CASE("figures show no more digits than they need") {

@@ -1,0 +1,56 @@
+#include "support/formula_guard.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace assize {
+namespace {
+
+bool ends_a_cell(char c) { return c == ';' || c == '\t' || c == '\n' || c == '\r'; }
+
+std::string_view after_any(std::string_view skipped, std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(skipped), text.size()));
+}
+
+// Text that starts with a guard needs the same guard again, which is what makes them removable.
+std::string_view guard_for(std::string_view text, bool opens_the_cell) {
+  if (opens_the_cell) {
+    if (text.find_first_of("'\t\n\r") == 0) return "'";
+  } else if (const std::string_view item = after_any(" ", text); item.starts_with("- ")) {
+    return " ";  // it makes text as an apostrophe does, and leaves a list readable
+  }
+  constexpr std::array<std::string_view, 8> signs{"=", "+", "-", "@", "＝", "＋", "－", "＠"};
+  const std::string_view rest = after_any(" \"'", text);
+  return std::ranges::any_of(signs, [&](std::string_view sign) { return rest.starts_with(sign); }) ? "'" : "";
+}
+
+template <class Visit>
+void each_piece(std::string_view text, Visit visit) {
+  for (bool first = true; !text.empty(); first = false) {
+    const auto length = static_cast<std::size_t>(std::ranges::find_if(text, ends_a_cell) - text.begin());
+    const std::string_view piece = text.substr(0, length + 1);
+    visit(piece, first);
+    text.remove_prefix(piece.size());
+  }
+}
+
+}  // namespace
+
+std::string with_formula_guards(std::string_view cell) {
+  std::string guarded;
+  each_piece(cell, [&](std::string_view piece, bool first) {
+    guarded.append(guard_for(piece, first)).append(piece);
+  });
+  return guarded;
+}
+
+std::string without_formula_guards(std::string_view cell) {
+  std::string text;
+  each_piece(cell, [&](std::string_view piece, bool first) {
+    const bool guarded = guard_for(piece.substr(1), first) == piece.substr(0, 1);
+    text += piece.substr(guarded ? 1 : 0);
+  });
+  return text;
+}
+
+}  // namespace assize
