@@ -55,7 +55,7 @@ jobs:
           NEW_BASELINE: ${{ inputs.new_baseline }}
         run: |
           if [ "$NEW_BASELINE" = true ]; then
-            assize run --out first-run || [ $? -eq 3 ]
+            assize run --out first-run || [ -f first-run/verdict.json ]
             assize verdict first-run --baseline first-run --out assize-run
           elif [ -d baseline ]; then
             assize run --baseline baseline --out assize-run
