@@ -38,10 +38,11 @@ void append(std::vector<std::string>& lines, const std::vector<Remark>& remarks)
 }
 
 Test metric_test(const RunView& view, const MetricVerdict& metric) {
-  Test test{metric.name, metric.outcome, reason_codes(metric.reasons), findings(metric, view.run)};
+  Test test{metric.name, metric.outcome, reason_codes(metric.reasons), account(view, metric)};
   append(test.lines, caveats(view));
-  for (const CheckWords& check : checks(view, metric)) test.lines.push_back(check.sentence());
-  test.lines.push_back(judge_line(metric));
+  test.lines.push_back(judge_line(view, metric));
+  if (const std::string warnings = warnings_line(metric.tally); !warnings.empty())
+    test.lines.push_back(warnings);
   append(test.lines, unscored_remarks(view, metric, 3));
   const WorstCases worst = worst_cases(view, metric, 10);
   if (!worst.entries.empty()) test.lines.push_back(worst.title + ":");

@@ -54,9 +54,10 @@ std::string prose(std::string_view text) {
   return out;
 }
 
-std::string badge(Outcome outcome) {
+std::string badge(Outcome outcome, std::span<const Reason> reasons) {
   static constexpr std::array signs{"ℹ️", "✅", "❌", "⛔"};
-  return fmt::format("{} {}", signs.at(static_cast<std::size_t>(outcome)), name_of(outcome));
+  return fmt::format("{} {}", signs.at(static_cast<std::size_t>(outcome)),
+                     prose(outcome_words(outcome, reasons)));
 }
 
 std::string metric_row(const RunView& view, const MetricVerdict& metric) {
@@ -70,7 +71,7 @@ std::string metric_row(const RunView& view, const MetricVerdict& metric) {
   const std::string name = code(replace_all(metric.name, "|", "¦"));
   const Tally& tally = metric.tally;
   const bool partial = metric.facts && metric.facts->early_stop;
-  return fmt::format("| {} | {} | {} | {} | {}{} | {} of {} |\n", name, badge(metric.outcome),
+  return fmt::format("| {} | {} | {} | {} | {}{} | {} of {} |\n", name, badge(metric.outcome, metric.reasons),
                      join(bounds, "<br>"), join(lines, "<br>"), tally.mean() ? decimal(*tally.mean()) : "",
                      partial ? " (partial)" : "", with_commas(tally.scored()), with_commas(tally.cases()));
 }
@@ -85,9 +86,10 @@ std::string remark_items(std::span<const Remark> remarks) {
 std::string metric_details(const RunView& view, const MetricVerdict& metric) {
   std::string out = fmt::format("\n### {}\n\n", code(metric.name));
   for (const std::string& finding : findings(metric, view.run)) out += fmt::format("- {}\n", prose(finding));
+  out += fmt::format("- Scores: {}.\n", judge_line(view, metric));
   out += remark_items(unscored_remarks(view, metric, 3));
-  const std::string warnings = warning_counts(metric.tally);
-  if (!warnings.empty()) out += fmt::format("- Warnings: {}\n", prose(warnings));
+  const std::string warnings = warnings_line(metric.tally);
+  if (!warnings.empty()) out += fmt::format("- {}\n", prose(warnings));
   const WorstCases worst = worst_cases(view, metric, 10);
   if (worst.entries.empty()) return out;
   out += fmt::format("\n<details{}><summary>{}</summary>\n\n", metric.outcome == Outcome::fail ? " open" : "",
@@ -101,9 +103,7 @@ std::string metric_details(const RunView& view, const MetricVerdict& metric) {
 }  // namespace
 
 std::string render_markdown(const RunView& view) {
-  std::string out = fmt::format("## Assize: {}", badge(view.verdict.outcome));
-  if (!view.verdict.reasons.empty()) out += fmt::format(" ({})", code(reason_codes(view.verdict.reasons)));
-  out += "\n\n";
+  std::string out = fmt::format("## Assize: {}\n\n", badge(view.verdict.outcome, view.verdict.reasons));
   for (const std::string& caveat : caveats(view)) out += fmt::format("> **Note:** {}\n\n", prose(caveat));
   out += "| Metric | Verdict | Estimate (bounds) | Line | Mean | Scored |\n|---|---|---|---|--:|--:|\n";
   const std::vector<const MetricVerdict*> metrics = view.metrics_by_urgency();

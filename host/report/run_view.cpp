@@ -3,15 +3,12 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "report/advice.hpp"
 #include "report/figures.hpp"
 #include "support/text.hpp"
 
 namespace assize {
 namespace {
-
-bool has_reason(const MetricVerdict& metric, Reason reason) {
-  return std::ranges::find(metric.reasons, reason) != metric.reasons.end();
-}
 
 std::string score_text(const ShownRow& shown, bool with_baseline) {
   const Score& score = *shown.row.evidence.score();
@@ -82,46 +79,69 @@ std::string reason_codes(std::span<const Reason> reasons) {
   return join(codes, ", ");
 }
 
-std::string judge_line(const MetricVerdict& metric) {
+std::string outcome_words(Outcome outcome, std::span<const Reason> reasons) {
+  return fmt::format("{}{}", name_of(outcome), reasons.empty() ? "" : " (" + reason_codes(reasons) + ")");
+}
+
+std::string judge_line(const RunView& view, const MetricVerdict& metric) {
   const Tally& tally = metric.tally;
   if (!tally.mean()) return metric.facts ? "no case was scored" : "not judged in this run";
-  const bool partial = metric.facts && metric.facts->early_stop;
-  return fmt::format("{}mean {}, the judge passes {} of {} scored", partial ? "partial " : "",
-                     decimal(*tally.mean()), percent(*tally.judge_pass_rate()), with_commas(tally.scored()));
+  const std::string mean = fmt::format(
+      "{}mean {}", metric.facts && metric.facts->early_stop ? "partial " : "", decimal(*tally.mean()));
+  const Highlights* highlights = view.highlights_of(metric);
+  if (view.run.dataset.shape != Shape::pair || !highlights) {
+    return fmt::format("{}, the judge passes {} of {} scored", mean, percent(*tally.judge_pass_rate()),
+                       with_commas(tally.scored()));
+  }
+  const Histogram& values = highlights->values();
+  const auto at = [&](std::size_t bin) { return values.passed.at(bin) + values.failed.at(bin); };
+  return fmt::format("{}, A wins {}, B wins {}, {}", mean, with_commas(at(Histogram::bins - 1)),
+                     with_commas(at(0)), counted(at(Histogram::bins / 2), "tie"));
 }
 
 std::vector<CheckWords> checks(const RunView& view, const MetricVerdict& metric) {
   std::vector<CheckWords> all;
-  const auto add = [&](const char* subject, const Bounds& bounds, double line, auto format) {
+  const auto add = [&](const char* subject, const auto& check, double line, Reason failure, auto format) {
+    const Bounds& bounds = check.bounds;
     all.push_back(
         {subject,
          fmt::format("{} ({} to {})", format(bounds.estimate), format(bounds.lower), format(bounds.upper)),
          bounds.lower >= line  ? "clear of"
          : bounds.upper < line ? "under"
                                : "astride",
-         format(line)});
+         format(line),
+         metric.reasons.empty() || metric.has(failure) ||
+             (metric.has(Reason::inconclusive) && check.remedy)});
   };
   if (!view.run.whole()) return all;
   if (const auto& check = metric.threshold) {
-    add(check->mode == GateMode::audited ? "By the audit, people would pass" : "People would pass",
-        check->bounds, check->threshold, percent);
+    add(check->mode == GateMode::audited ? "By the audit, people would pass" : "People would pass", *check,
+        check->threshold, Reason::below_threshold, percent);
   }
   if (const auto& check = metric.baseline)
-    add("Change from the baseline", check->bounds, -check->max_drop, signed_decimal);
+    add("Change from the baseline", *check, -check->max_drop, Reason::regression, signed_decimal);
   return all;
+}
+
+std::vector<std::string> account(const RunView& view, const MetricVerdict& metric) {
+  std::vector<std::string> lines = findings(metric, view.run);
+  for (const CheckWords& check : checks(view, metric)) {
+    if (!check.in_findings) lines.push_back(check.sentence() + ".");
+  }
+  return lines;
 }
 
 std::string CheckWords::sentence() const {
   return fmt::format("{} {}: {} the line of {}", subject, figures, standing, line);
 }
 
-std::string warning_counts(const Tally& tally) {
+std::string warnings_line(const Tally& tally) {
   std::vector<std::string> parts;
   for (const Warning warning : all_of<Warning>()) {
     const std::size_t count = tally.count(warning);
     if (count > 0) parts.push_back(fmt::format("{} {}", with_commas(count), name_of(warning)));
   }
-  return join(parts, ", ");
+  return parts.empty() ? "" : "Warnings: " + join(parts, ", ");
 }
 
 std::string usage_line(const RunFacts& run) {
@@ -174,7 +194,7 @@ WorstCases worst_cases(const RunView& view, const MetricVerdict& metric, std::si
   const Highlights* highlights = view.highlights_of(metric);
   if (!highlights) return {};
   const std::vector<const ShownRow*> drops = highlights->largest_drops();
-  const bool regressed = has_reason(metric, Reason::regression) && !drops.empty();
+  const bool regressed = metric.has(Reason::regression) && !drops.empty();
   // A gate can fail while the judge passes every case. Its lowest are then still the place to look.
   const bool only_failing =
       !regressed && (metric.outcome != Outcome::fail || metric.tally.judge_pass_rate() < 1);

@@ -28,20 +28,24 @@ std::string shard_name(const RunFacts& run);  // "shard 2 of 4", "shards 1, 3 of
 
 std::string scope_line(const RunFacts& run);  // "500 cases in cases.jsonl, 12 s"
 std::string reason_codes(std::span<const Reason> reasons);
-std::string judge_line(const MetricVerdict& metric);  // the mean and the judge's pass rate
-std::string warning_counts(const Tally& tally);       // empty when there are none
-std::string usage_line(const RunFacts& run);          // calls, tokens and cost
+std::string outcome_words(Outcome outcome, std::span<const Reason> reasons);  // "blocked (stale)"
+std::string judge_line(const RunView& view, const MetricVerdict& metric);     // the mean, and passes or wins
+std::string warnings_line(const Tally& tally);                                // empty when there are none
+std::string usage_line(const RunFacts& run);                                  // calls, tokens and cost
 
 struct CheckWords {
   std::string subject;
   std::string figures;   // "86.4% (82.4% to 90.5%)"
   std::string standing;  // of the bounds against the line
   std::string line;
+  bool in_findings = false;  // the metric's findings give these figures too
 
   std::string sentence() const;
 };
 // None for part of a run, whose bounds mostly measure what is absent.
 std::vector<CheckWords> checks(const RunView& view, const MetricVerdict& metric);
+// The findings, then the bounds that they do not give.
+std::vector<std::string> account(const RunView& view, const MetricVerdict& metric);
 
 // A sentence of ours, and the words of a judge or a provider that go with it.
 struct Remark {

@@ -11,28 +11,36 @@ namespace {
 
 // What keeps it to one screen. Other metrics get a line each.
 constexpr std::size_t most_detailed = 2;
+constexpr std::size_t most_listed = 10;  // past it, only gates and what blocks the run
 constexpr std::size_t most_worst_cases = 6;
 constexpr std::size_t most_reasons = 3;
 
-std::string upper_ascii(std::string_view word) {
-  std::string upper(word);
-  for (char& c : upper) c = static_cast<char>(c - 'a' + 'A');
-  return upper;
+std::string headline(const Verdict& verdict) {
+  std::string words = outcome_words(verdict.outcome, verdict.reasons);
+  for (char& c : std::span(words).first(name_of(verdict.outcome).size()))
+    c = static_cast<char>(c - 'a' + 'A');
+  return words;
 }
 
 std::vector<Cell> metric_row(const MetricVerdict& metric, std::string figures) {
   return {{metric.name, Tone::strong},
-          {std::string(name_of(metric.outcome)), tone_of(metric.outcome)},
+          {outcome_words(metric.outcome, metric.reasons), tone_of(metric.outcome)},
           {std::move(figures)}};
 }
 
 // All that one line can say of a metric.
 std::string gist(const RunView& view, const MetricVerdict& metric) {
-  if (metric.outcome >= Outcome::fail) return reason_codes(metric.reasons);
-  const std::vector<CheckWords> bounds = checks(view, metric);
-  if (!bounds.empty()) return bounds.front().sentence();
-  const std::size_t unscored = metric.tally.scored() > 0 ? metric.tally.unscored() : 0;
-  return judge_line(metric) + (unscored > 0 ? fmt::format(", {} unscored", with_commas(unscored)) : "");
+  const Tally& tally = metric.tally;
+  std::vector<std::string> parts;
+  for (const CheckWords& check : checks(view, metric))
+    parts.push_back(check.figures + " against " + check.line);
+  if (parts.empty()) parts.push_back(judge_line(view, metric));
+  if (tally.scored() > 0 && tally.unscored() > 0)
+    parts.push_back(with_commas(tally.unscored()) + " unscored");
+  std::size_t warnings = 0;
+  for (const Warning warning : all_of<Warning>()) warnings += tally.count(warning);
+  if (warnings > 0) parts.push_back(counted(warnings, "warning"));
+  return join(parts, "; ");
 }
 
 std::string remark_lines(std::span<const Remark> remarks, std::size_t indent, const Terminal& terminal) {
@@ -52,17 +60,18 @@ std::string worst_case_lines(const WorstCases& worst, const Terminal& terminal) 
 
 std::string metric_block(const RunView& view, const MetricVerdict& metric, std::size_t blocks,
                          const Terminal& terminal) {
-  std::string out = terminal.table(std::array{metric_row(metric, judge_line(metric))});
+  std::string out = terminal.table(std::array{metric_row(metric, judge_line(view, metric))});
   const std::vector<CheckWords> bounds = checks(view, metric);
-  for (const CheckWords& check : bounds) out += terminal.paragraph(check.sentence(), 2, Tone::strong);
   // The findings of a pass or a fail only put its bounds into more words.
   if (bounds.empty() || metric.outcome == Outcome::blocked || metric.outcome == Outcome::informational) {
-    for (const std::string& finding : findings(metric, view.run)) out += terminal.paragraph(finding, 2);
+    for (const std::string& line : account(view, metric)) out += terminal.paragraph(line, 2);
+  } else {
+    for (const CheckWords& check : bounds) out += terminal.paragraph(check.sentence(), 2, Tone::strong);
   }
   out += remark_lines(unscored_remarks(view, metric, std::max<std::size_t>(most_reasons / blocks, 1)), 2,
                       terminal);
-  const std::string warnings = warning_counts(metric.tally);
-  if (!warnings.empty()) out += terminal.paragraph("Warnings: " + warnings, 2);
+  const std::string warnings = warnings_line(metric.tally);
+  if (!warnings.empty()) out += terminal.paragraph(warnings, 2);
   const std::size_t room = std::clamp<std::size_t>(most_worst_cases / blocks, 1, most_worst_cases - 1);
   return out + worst_case_lines(worst_cases(view, metric, room), terminal);
 }
@@ -79,21 +88,25 @@ std::string metric_blocks(const RunView& view, const Terminal& terminal) {
   for (std::size_t i = 0; i < metrics.size(); ++i) {
     if (i < blocks) {
       out += "\n" + metric_block(view, *metrics[i], blocks, terminal);
-    } else {
+    } else if (rest.size() < most_listed || metrics[i]->outcome != Outcome::informational ||
+               !metrics[i]->reasons.empty()) {
       rest.push_back(metric_row(*metrics[i], gist(view, *metrics[i])));
     }
   }
-  return rest.empty() ? out : out + "\n" + terminal.table(rest);
+  if (!rest.empty()) out += "\n" + terminal.table(rest);
+  const std::size_t unlisted = metrics.size() - blocks - rest.size();
+  if (unlisted == 0) return out;
+  return out + terminal.paragraph(
+                   fmt::format("and {}, in the report", counted(unlisted, "more informational metric")), 0,
+                   Tone::faint);
 }
 
 }  // namespace
 
 std::string render_screen(const RunView& view, const std::string& page_path, const Terminal& terminal) {
   const Verdict& verdict = view.verdict;
-  std::string headline = upper_ascii(name_of(verdict.outcome));
-  if (!verdict.reasons.empty()) headline += fmt::format(" ({})", reason_codes(verdict.reasons));
   std::string out = terminal.table(
-      std::array{std::vector<Cell>{{headline, tone_of(verdict.outcome)}, {scope_line(view.run)}}});
+      std::array{std::vector<Cell>{{headline(verdict), tone_of(verdict.outcome)}, {scope_line(view.run)}}});
   for (const std::string& caveat : caveats(view)) out += terminal.paragraph(caveat, 0, Tone::caution);
   out += metric_blocks(view, terminal) + "\n";
   out += remark_lines(lane_remarks(view.run), 0, terminal);

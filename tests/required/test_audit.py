@@ -98,6 +98,7 @@ AWKWARD = [
     {"reference": "Monday"},
     {"reference": ""},
     {"reference": " "},
+    {"input": "a;=1\t+2\n- item\n - item\n'@b"},
     {"id": "007"},
     {"id": -5},
     {"id": "@home"},

@@ -116,6 +116,34 @@ def test_the_summary_of_many_troubled_metrics_fits_a_screen(project):
     assert any("10 unscored (timeout)" in line for line in lines)
 
 
+@pytest.mark.parametrize(("passes", "code"), [(195, 0), (60, 1), (155, 3)])
+def test_the_bounds_are_stated_once_and_the_reason_is_named(project, passes, code):
+    project.configure(cases=release(passes))
+    gate(project, "--threshold", "0.8")
+    reports = all_reports(project, code=code)
+    junit = "".join(ElementTree.fromstring(reports["junit.xml"]).itertext())
+    assert (reports["terminal"].count("would pass"), junit.count("would pass")) == (1, 1)
+    for reason in json.loads((project.root / "out/verdict.json").read_text())["metrics"]["accuracy"]["reasons"]:
+        assert all(reason in reports[name] for name in ("terminal", "summary.md", "junit.xml"))
+
+
+def test_metrics_that_only_inform_do_not_push_the_verdict_off_the_screen(project):
+    project.configure(cases=[case("c")], **{f"metrics__m{i}": {"judge": "main"} for i in range(40)})
+    printed = project.assize("run").out
+    assert len(printed.splitlines()) <= 24
+    assert "30 more informational metrics" in printed
+
+
+def test_every_summary_has_the_warnings_tokens_and_cost(project):
+    judge = project.scripted([scored("c", 7)], prices={"input": 1000, "output": 1000})
+    project.configure(judge, [case("c")])
+    reports = all_reports(project)
+    assert "score_out_of_range" in reports.pop("results.csv")
+    for name, text in reports.items():
+        assert "score_out_of_range" in text, name
+        assert re.search(r"\d tokens in \(0 cached\), \d+ out; cost 0\.[1-9]", text), name
+
+
 def test_colour_and_the_bar_are_for_terminals_that_want_them(project):
     script = [scored("quick", 1), scored("slow", 1, delay_seconds=0.4)]
     project.configure(project.scripted(script), [case("quick"), case("slow")])
@@ -128,6 +156,8 @@ def test_colour_and_the_bar_are_for_terminals_that_want_them(project):
 def test_results_of_pairs_name_the_winner(project):
     pair = {"id": "p", "reference": "Parcels arrive", "output_a": "Refunds never", "output_b": "Parcels arrive"}
     project.configure(cases=[pair | {"model_a": "new", "model_b": "old"}])
-    (row,) = results(project.run().folder)
+    reports = all_reports(project)
+    assert all("A wins 0, B wins 1, 0 ties" in reports[name] for name in ("terminal", "summary.md", "junit.xml"))
+    (row,) = results(project.root / "out")
     expected = {"winner": "b", "value": "0", "passed": "false", "value_b": "1", "model_a": "new", "model_b": "old"}
     assert {name: row[name] for name in expected} == expected

@@ -75,7 +75,7 @@ const legend = (passed, failed) => el("p.legend", el("span.pass", passed), el("s
 function histogramRows(label, groups) {
   const row = (group) => {
     const count = sum(group.passed) + sum(group.failed);
-    return [group.name, el(".spark", bars(group)), decimal(group.mean, 2), whole(count)];
+    return [el("span.loose", group.name), el(".spark", bars(group)), decimal(group.mean, 2), whole(count)];
   };
   return table(label, [label, "0 to 1", "#Mean", "#Cases"], groups.map(row));
 }

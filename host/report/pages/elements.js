@@ -26,8 +26,9 @@ const absent = "–";
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 const whole = (count) => count.toLocaleString("en-US");
 const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
-const decimal = (value, places = 3) => value?.toFixed(places) ?? absent;
-const signed = (change, places = 3) => (change > 0 ? "+" : change < 0 ? "−" : "") + Math.abs(change).toFixed(places);
+const fixed = (value, places) => (Math.round(value * 10 ** places) / 10 ** places).toFixed(places);
+const decimal = (value, places = 3) => (typeof value === "number" ? fixed(value, places) : absent);
+const signed = (change, places = 3) => (change > 0 ? "+" : change < 0 ? "−" : "") + fixed(Math.abs(change), places);
 const money = (cost) => decimal(cost, cost > 0 && cost < 0.1 ? 4 : 2);
 const spaced = (code) => code.replaceAll("_", " ");
 const moment = (stamp) => stamp.replace("T", " ").replace(/:\d\dZ$/, " UTC");
@@ -38,7 +39,7 @@ function percent(share) {
   if (Math.abs(exact - Math.round(exact)) < 1e-9) return `${Math.round(exact)}%`;
   // Nearly all is not all: near either end there are as many places as it takes to show the gap.
   const gap = Math.min(Math.abs(exact), Math.abs(100 - exact));
-  return `${exact.toFixed(Math.max(1, Math.ceil(-Math.log10(gap) - 1e-6)))}%`;
+  return `${fixed(exact, Math.max(1, Math.ceil(-Math.log10(gap) - 1e-6)))}%`;
 }
 
 // Assize's own sentences put commands in backticks.
@@ -63,7 +64,8 @@ function hero(tone, title, subtitle, nextStep) {
       el("span.sign", { "aria-hidden": true }, signs[tone]),
       el("div", el("h1", title), el("p.muted", subtitle)),
     ),
-    nextStep && el("p.next", el("strong", "Next: "), el("span", prose(nextStep))),
+    // A full stop after a command that fills its line would stand alone on the next.
+    nextStep && el("p.next", el("strong", "Next: "), el("span", prose(nextStep.replace(/`\.$/, "`")))),
   );
 }
 

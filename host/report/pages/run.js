@@ -61,7 +61,7 @@ function gauges({ gate, verdict }) {
       gate.lower !== null &&
       gauge({
         ...gate,
-        title: "Share of cases that people would pass",
+        title: `Share of cases that people would pass${gate.mode === "audited" ? ", by the audit" : ""}`,
         line: gate.threshold,
         lineLabel: `threshold ${percent(gate.threshold)}`,
         format: percent,

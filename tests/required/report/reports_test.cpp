@@ -86,6 +86,8 @@ TEST_CASE("figures show no more digits than they need") {
   CHECK(percent(0.7999) == "80.0%");
   CHECK(percent(0.99999) == "99.999%");
   CHECK(percent(0.0005) == "0.05%");
+  CHECK(percent(0.8925) == "89.3%");
+  CHECK(decimal(0.0625) == "0.063");
   CHECK(percent(0.999) == "99.9%");
   CHECK(signed_decimal(-0.0) == "0.000");
   CHECK(signed_decimal(0.0124) == "+0.012");
