@@ -22,25 +22,34 @@ std::string headline(const Verdict& verdict) {
   return words;
 }
 
-std::vector<Cell> metric_row(const MetricVerdict& metric, std::string figures) {
-  return {{metric.name, Tone::strong},
-          {outcome_words(metric.outcome, metric.reasons), tone_of(metric.outcome)},
-          {std::move(figures)}};
+std::string metric_heading(const RunView& view, const MetricVerdict& metric, const Terminal& terminal) {
+  const std::string outcome = outcome_words(metric.outcome, metric.reasons);
+  const std::string scores = judge_line(view, metric);
+  const bool fits = metric.name.size() + outcome.size() + scores.size() + 4 <= terminal.width;
+  const std::vector<Cell> row{
+      {metric.name, Tone::strong}, {outcome, tone_of(metric.outcome)}, {fits ? scores : ""}};
+  return terminal.table(std::array{row}) + (fits ? "" : terminal.paragraph(scores, 2));
 }
 
 // All that one line can say of a metric.
-std::string gist(const RunView& view, const MetricVerdict& metric) {
+std::vector<Cell> metric_row(const RunView& view, const MetricVerdict& metric) {
   const Tally& tally = metric.tally;
   std::vector<std::string> parts;
   for (const CheckWords& check : checks(view, metric))
     parts.push_back(check.figures + " against " + check.line);
   if (parts.empty()) parts.push_back(judge_line(view, metric));
+  // A narrow terminal cuts the line's end, and a blocked gate's reasons matter more than its bounds.
+  if (!metric.reasons.empty())
+    parts.insert(metric.outcome == Outcome::blocked ? parts.begin() : parts.end(),
+                 reason_codes(metric.reasons));
   if (tally.scored() > 0 && tally.unscored() > 0)
     parts.push_back(with_commas(tally.unscored()) + " unscored");
   std::size_t warnings = 0;
   for (const Warning warning : all_of<Warning>()) warnings += tally.count(warning);
   if (warnings > 0) parts.push_back(counted(warnings, "warning"));
-  return join(parts, "; ");
+  return {{metric.name, Tone::strong},
+          {std::string(name_of(metric.outcome)), tone_of(metric.outcome)},
+          {join(parts, "; ")}};
 }
 
 std::string remark_lines(std::span<const Remark> remarks, std::size_t indent, const Terminal& terminal) {
@@ -60,7 +69,7 @@ std::string worst_case_lines(const WorstCases& worst, const Terminal& terminal) 
 
 std::string metric_block(const RunView& view, const MetricVerdict& metric, std::size_t blocks,
                          const Terminal& terminal) {
-  std::string out = terminal.table(std::array{metric_row(metric, judge_line(view, metric))});
+  std::string out = metric_heading(view, metric, terminal);
   const std::vector<CheckWords> bounds = checks(view, metric);
   // The findings of a pass or a fail only put its bounds into more words.
   if (bounds.empty() || metric.outcome == Outcome::blocked || metric.outcome == Outcome::informational) {
@@ -90,7 +99,7 @@ std::string metric_blocks(const RunView& view, const Terminal& terminal) {
       out += "\n" + metric_block(view, *metrics[i], blocks, terminal);
     } else if (rest.size() < most_listed || metrics[i]->outcome != Outcome::informational ||
                !metrics[i]->reasons.empty()) {
-      rest.push_back(metric_row(*metrics[i], gist(view, *metrics[i])));
+      rest.push_back(metric_row(view, *metrics[i]));
     }
   }
   if (!rest.empty()) out += "\n" + terminal.table(rest);
