@@ -78,7 +78,8 @@ TEST_CASE("formula guards come off exactly") {
   std::erase_if(texts, [](const std::string& text) {
     return without_formula_guards(with_formula_guards(text)) == text;
   });
-  CHECK(texts == std::vector<std::string>{});
+  CAPTURE(texts);
+  CHECK(texts.empty());
 }
 
 TEST_CASE("figures show no more digits than they need") {
