@@ -6,6 +6,7 @@ import re
 import resource
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import sections
@@ -18,10 +19,14 @@ SECTIONS = ("targets", "lanes", "commands", "memory")
 def machine():
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
-    return (
-        f"{len(os.sched_getaffinity(0))} cores of {processor[1] if processor else os.uname().machine}, "
-        f"{memory:.0f} GB, Linux {os.uname().release}, load average {os.getloadavg()[0]:.1f} at the start."
-    )
+    model = processor[1] if processor else os.uname().machine
+    return f"{len(os.sched_getaffinity(0))} cores of {model}, {memory:.0f} GB, Linux {os.uname().release}."
+
+
+def others_cpu():
+    """The CPU seconds that all processes outside the benchmark have used."""
+    user, nice, system = map(int, Path("/proc/stat").read_text().split()[1:4])
+    return (user + nice + system) / os.sysconf("SC_CLK_TCK") - sum(os.times()[:4])
 
 
 def main():
@@ -41,6 +46,7 @@ def main():
     # A thousand connections are more than the usual soft limit allows.
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     print(machine())
+    start, others_before = time.monotonic(), others_cpu()
     with tempfile.TemporaryDirectory(prefix="assize-bench-") as scratch:
         rig = Rig(options.build.resolve(), Path(scratch))
         if "targets" in chosen:
@@ -49,6 +55,9 @@ def main():
         for section in (sections.lanes, sections.commands, sections.memory):
             if section.__name__ in chosen:
                 section(rig, options.size)
+    seconds = time.monotonic() - start
+    share = max(0, others_cpu() - others_before) / seconds / os.cpu_count()
+    print(f"\nThe run took {seconds:.0f} s, in which other processes used {share:.0%} of the machine.")
 
 
 if __name__ == "__main__":
