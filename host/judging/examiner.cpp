@@ -1,6 +1,7 @@
 #include "judging/examiner.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "judging/injection.hpp"
 #include "judging/model_family.hpp"
@@ -41,6 +42,11 @@ bool judges_its_kin(const Judge& judge, const Score& score, const CaseFacts& sub
 
 bool worth_a_fallback(const Unscored& unscored) {
   return unscored.status == Failure::timeout || unscored.status == Failure::provider_error;
+}
+
+bool is_working(const Instrument& instrument) {
+  const Lane* lane = instrument.judge().lane();
+  return lane && !lane->stop_reason();
 }
 
 Evidence combine(Instrument::Verdict straight, std::optional<Instrument::Verdict> swapped,
@@ -103,10 +109,8 @@ void Examiner::remember_in(Memory& memory, std::vector<std::string> served_model
 }
 
 const Lane* Examiner::leading_lane() const {
-  for (const Instrument& instrument : chain_) {
-    if (const Lane* lane = instrument.judge().lane(); lane && !lane->stop_reason()) return lane;
-  }
-  return nullptr;
+  const auto leading = std::ranges::find_if(chain_, is_working);
+  return leading == chain_.end() ? nullptr : leading->judge().lane();
 }
 
 std::size_t Examiner::most_calls() const {
@@ -132,14 +136,17 @@ Task<Row> Examiner::examine(Case subject, std::size_t rank) {
   Evidence& evidence = row.evidence;
   std::string so_far;
   const Judge* asked = nullptr;
-  for (Instrument& instrument : chain_) {
-    const Judge& judge = instrument.judge();
+  for (auto link = chain_.begin(); link != chain_.end(); ++link) {
+    const Judge& judge = link->judge();
     if (!judge.lane()) {
       if (!asked && so_far.empty()) so_far = "the lane was skipped: " + judge.skip_reason();
       continue;
     }
     asked = &judge;
-    Task<Evidence> consulting = consult(instrument, presentation.questions(row.subject, rank));
+    std::vector<Question> questions = presentation.questions(row.subject, rank);
+    const bool has_fallback = std::any_of(std::next(link), chain_.end(), is_working);
+    for (Question& question : questions) question.has_fallback = has_fallback;
+    Task<Evidence> consulting = consult(*link, std::move(questions));
     evidence = co_await consulting;
     evidence.judge = judge.config().name;
     const Unscored* unscored = evidence.unscored();

@@ -135,7 +135,7 @@ Task<Instrument::Result> Instrument::ask(Question question) {
 Task<Instrument::Result> Instrument::ask_afresh(Question question, Transcript& transcript) {
   Request request = request_for(question);
   for (std::size_t repairs = 0;; ++repairs) {
-    Lane::Call call(*judge_.lane(), request, question.rank);
+    Lane::Call call(*judge_.lane(), request, question.rank, question.has_fallback);
     CallResult answer = co_await call;
     if (Unscored* unscored = std::get_if<Unscored>(&answer)) {
       unscored->replies.insert(unscored->replies.begin(), transcript.replies.begin(),

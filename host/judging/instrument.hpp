@@ -19,6 +19,7 @@ struct Question {
   const CaseText& shown;
   bool swapped = false;
   std::size_t rank = 0;
+  bool has_fallback = false;
 };
 
 // What a plugin with ASSIZE_WANTS_CASE is sent.

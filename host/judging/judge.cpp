@@ -39,7 +39,7 @@ Judge::Judge(const JudgeConfig& config, fs::path project_root, Budget& budget, S
     Lane::Options options{.name = config_.name,
                           .timeout = config_.timeout_seconds,
                           .max_retries = config_.max_retries,
-                          .concurrency = std::min(config_.concurrency, safe),
+                          .concurrency = std::min({config_.concurrency, safe, most_calls_a_worker()}),
                           .limits = {config_.requests_per_minute, config_.tokens_per_minute},
                           .warm_up = plugin_->has(ASSIZE_WANTS_MESSAGES) && !plugin_->has(ASSIZE_SYNTHETIC),
                           .restart = [this] { return restart(); }};

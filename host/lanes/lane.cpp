@@ -14,6 +14,7 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Seconds hang_grace = 1.25;
+constexpr Seconds probe_interval = 0.5;
 constexpr std::size_t most_deaths_alone = 2;
 constexpr std::size_t most_fatal_in_a_row = 10;
 constexpr std::size_t longest_reason = 2000;
@@ -33,14 +34,14 @@ Unscored unscored_of(const Answer& answer, Seconds timeout) {
 }  // namespace
 
 bool Lane::Call::await_ready() {
-  std::optional<Unscored> refused = lane_.refusal();
+  std::optional<Unscored> refused = lane_.refusal(*this);
   if (refused) result_ = std::move(*refused);
   return refused.has_value();
 }
 
 void Lane::Call::await_suspend(std::coroutine_handle<> waiter) {
   waiter_ = waiter;
-  lane_.ready_.emplace(rank_, this);
+  lane_.enqueue(*this);
   lane_.dispatch(now());
 }
 
@@ -53,18 +54,27 @@ Lane::Lane(Options options, std::unique_ptr<Worker> worker, Budget& budget, cons
       pacer_(options_.limits),
       retry_(options_.max_retries) {}
 
-std::optional<Unscored> Lane::refusal() const {
+std::optional<Unscored> Lane::refusal(const Call& call) const {
   if (stop_reason_) return Unscored{Failure::provider_error, "the lane stopped: " + *stop_reason_};
   if (budget_.spent()) return Unscored{Failure::missing, "the budget of --max-calls is spent"};
+  // Now and then one call goes through, to find out whether the judge is back.
+  if (call.has_fallback_ && retry_.seems_down() &&
+      (!in_flight_.empty() || now() < last_sent_ + probe_interval)) {
+    return Unscored{Failure::provider_error, "the judge seems to be down: " + last_failure_};
+  }
   return std::nullopt;
 }
 
+// Calls take turns at being rejected, so that none is lost to a limit that they all meet.
+void Lane::enqueue(Call& call) { ready_.emplace(std::pair(call.attempts_.rejections, call.rank_), &call); }
+
 bool Lane::has_room() const {
-  return stop_reason_ || budget_.spent() || (ready_.empty() && window_.admits(in_flight_.size(), now()));
+  return stop_reason_ || budget_.spent() ||
+         (ready_.empty() && (retry_.seems_down() || window_.admits(in_flight_.size(), now())));
 }
 
 bool Lane::may_send(const Call& call, Seconds time) const {
-  if (in_flight_.empty()) return true;
+  if (in_flight_.empty()) return window_.admits(0, time);
   const Call& oldest = *in_flight_.begin()->second;
   if (call.suspect_ || oldest.suspect_) return false;
   // Both orders of a pair go together, even while the lane warms up.
@@ -73,13 +83,13 @@ bool Lane::may_send(const Call& call, Seconds time) const {
 }
 
 void Lane::dispatch(Seconds time) {
-  while (!delayed_.empty() && (delayed_.begin()->first <= time || refusal())) {
+  while (!delayed_.empty() && (delayed_.begin()->first <= time || refusal(*delayed_.begin()->second))) {
     Call* call = delayed_.extract(delayed_.begin()).mapped();
-    ready_.emplace(call->rank_, call);
+    enqueue(*call);
   }
   while (!ready_.empty()) {
     Call& call = *ready_.begin()->second;
-    std::optional<Unscored> refused = refusal();
+    std::optional<Unscored> refused = refusal(call);
     if (!refused && (time < pacer_.ready_at() || !may_send(call, time))) return;
     ready_.erase(ready_.begin());
     if (refused) {
@@ -96,7 +106,7 @@ void Lane::send(Call& call) {
       worker_ = options_.restart();
     } catch (const PluginError& error) {
       stop(secrets_.redact(fmt::format("the plugin cannot be restarted: {}", error.what())));
-      return finish(call, *refusal());
+      return finish(call, *refusal(call));
     }
   }
   const Seconds time = now();
@@ -109,6 +119,7 @@ void Lane::send(Call& call) {
   in_flight_.emplace(call.request_.id, &call);
   call.load_ = in_flight_.size();
   window_.sent(time);
+  last_sent_ = time;
   worker_->submit(call.request_);
 }
 
@@ -144,7 +155,7 @@ void Lane::settle(Call& call, Answer answer, Seconds time) {
   if (answer.outcome > ASSIZE_REFUSED) return settle_failure(call, answer, time);
 
   retry_.succeeded();
-  window_.answered(call.load_, time - call.ticket_.time);
+  window_.answered(call.load_, call.ticket_.time, time);
   pacer_.accepted(call.ticket_, static_cast<double>(answer.input_tokens + answer.output_tokens));
   if (answer.outcome != ASSIZE_REPLIED) return finish(call, unscored_of(answer, options_.timeout));
   if (!is_text) {
@@ -158,12 +169,13 @@ void Lane::settle(Call& call, Answer answer, Seconds time) {
 void Lane::settle_failure(Call& call, const Answer& answer, Seconds time) {
   if (answer.hint == ASSIZE_RATE_LIMITED) pacer_.rejected(call.ticket_, time, answer.wait_seconds);
   if (answer.outcome == ASSIZE_TIMED_OUT && answer.hint != ASSIZE_FINAL) {
-    window_.timed_out(call.load_);
+    window_.timed_out(call.load_, call.ticket_.time, time);
   } else if (answer.hint != ASSIZE_ADAPTED) {
     window_.failed();
   }
 
   Unscored unscored = unscored_of(answer, options_.timeout);
+  last_failure_ = unscored.reason;
   const std::optional<Seconds> delay = retry_.failed(answer, call.attempts_, time);
   if (const auto reason = retry_.reason_to_stop(answer, unscored.reason, time)) stop(*reason);
   if (!delay || stop_reason_) return finish(call, std::move(unscored));
@@ -183,7 +195,7 @@ void Lane::check_for_hang(Seconds time) {
       finish(*call,
              Unscored{Failure::timeout, fmt::format("no reply in {} s: the plugin hung", options_.timeout)});
     } else {
-      ready_.emplace(call->rank_, call);
+      enqueue(*call);
     }
   }
   window_.failed();
@@ -196,7 +208,7 @@ void Lane::replace_dead_worker() {
   for (const auto& [id, call] : std::exchange(in_flight_, {})) {
     call->suspect_ = true;
     if (!alone || ++call->deaths_alone_ < most_deaths_alone) {
-      ready_.emplace(call->rank_, call);
+      enqueue(*call);
       continue;
     }
     finish(*call, Unscored{Failure::provider_error, reason});

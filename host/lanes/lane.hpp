@@ -46,11 +46,12 @@ class Lane {
     Usage usage;
   };
 
-  // `co_await` it for the CallResult. Calls of a lower rank go first.
+  // `co_await` it for the CallResult. Calls of a lower rank go first. One that `has_fallback` is spared
+  // the wait for a judge that seems down.
   class Call {
    public:
-    Call(Lane& lane, Request request, std::size_t rank)
-        : lane_(lane), request_(std::move(request)), rank_(rank) {}
+    Call(Lane& lane, Request request, std::size_t rank, bool has_fallback)
+        : lane_(lane), request_(std::move(request)), rank_(rank), has_fallback_(has_fallback) {}
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
 
@@ -64,6 +65,7 @@ class Lane {
     Lane& lane_;
     Request request_;
     std::size_t rank_;
+    bool has_fallback_;
     std::coroutine_handle<> waiter_;
     CallResult result_;
     Attempts attempts_;
@@ -89,7 +91,8 @@ class Lane {
   static void turn(std::span<Lane* const> lanes, Seconds longest);
 
  private:
-  std::optional<Unscored> refusal() const;
+  std::optional<Unscored> refusal(const Call& call) const;
+  void enqueue(Call& call);
   bool may_send(const Call& call, Seconds time) const;
   void dispatch(Seconds time);
   void send(Call& call);
@@ -112,10 +115,12 @@ class Lane {
   Counts counts_;
   std::optional<std::string> stop_reason_;
   std::size_t cases_fatal_in_a_row_ = 0;
+  Seconds last_sent_ = 0;
+  std::string last_failure_;
 
-  std::multimap<std::size_t, Call*> ready_;   // by rank
-  std::multimap<Seconds, Call*> delayed_;     // by when they are ready again
-  std::map<std::uint64_t, Call*> in_flight_;  // by id, so the oldest first
+  std::multimap<std::pair<std::size_t, std::size_t>, Call*> ready_;  // by rejections, then rank
+  std::multimap<Seconds, Call*> delayed_;                            // by when they are ready again
+  std::map<std::uint64_t, Call*> in_flight_;                         // by id, so the oldest first
   std::vector<Call*> finished_;
 };
 

@@ -8,6 +8,8 @@ namespace assize {
 namespace {
 
 constexpr std::uint64_t fewest_to_measure = 8;
+constexpr std::uint64_t most_doomed_at_first = 48;
+constexpr Seconds long_enough_for_a_lock_out = 10;
 constexpr Seconds shortest_pause = 0.02;
 constexpr Seconds longest_pause = 1;
 
@@ -30,13 +32,16 @@ Pacer::Ticket Pacer::sent(Seconds time, double estimated_tokens) {
   return {++sent_, time, estimated_tokens};
 }
 
+// A guess, such as a lock-out leaves behind, may be far too low.
+bool Pacer::hurrying() const { return basis_ == Basis::guessed && accepted_since_ > fewest_to_measure; }
+
 void Pacer::accepted(const Ticket& ticket, double used_tokens) {
   if (used_tokens > 0) {
     tokens_free_at_ += 60 * (used_tokens - ticket.tokens) / limits_.tokens_per_minute.value_or(never);
   }
   if (ticket.number <= slowed_at_) return;
   const double calm = static_cast<double>(++accepted_since_) / 50;
-  rate_ *= 1 + std::min(0.001 + 0.002 * calm * calm, 0.02);
+  rate_ *= hurrying() ? 1.2 : 1 + std::min(0.001 + 0.002 * calm * calm, 0.02);
 }
 
 void Pacer::rejected(const Ticket& ticket, Seconds time, Seconds asked_wait) {
@@ -55,19 +60,31 @@ void Pacer::rejected(const Ticket& ticket, Seconds time, Seconds asked_wait) {
 
 // False while too few calls have been accepted to measure a rate.
 bool Pacer::slow_down(const Ticket& ticket, Seconds round_trip) {
+  const bool hurried = hurrying();
   slowed_at_ = sent_;
   accepted_since_ = 0;
+  if (hurried) {  // the allowance went unused on the way up, so measuring starts here
+    measuring_from_ = {ticket, rejections_};
+    basis_ = Basis::tested;
+    rate_ /= 1.2;
+    return false;
+  }
   const auto span = static_cast<double>(ticket.number - measuring_from_.ticket.number);
   const double taken = span - static_cast<double>(rejections_ - measuring_from_.rejections);
   const Seconds elapsed = std::max(ticket.time - measuring_from_.ticket.time, slack);
   if (taken < fewest_to_measure) {
     // Still, the rate is under this bound, and there is no use in many doomed calls at once.
-    if (rejections_ < sent_)
-      rate_ = std::min(rate_, std::max(fewest_to_measure / elapsed, 0.25 / round_trip));
+    const double bound = std::max(fewest_to_measure / elapsed, 0.25 / round_trip);
+    if (!has_taken_nothing() && bound < rate_) {
+      rate_ = bound;
+      if (basis_ == Basis::measured) basis_ = Basis::guessed;
+    }
     return false;
   }
   const double measured = taken / elapsed;
   measuring_from_ = {ticket, rejections_};
+  const bool spans_a_lock_out = elapsed > long_enough_for_a_lock_out && measured < decline_.level / 2;
+  basis_ = spans_a_lock_out ? Basis::guessed : Basis::measured;
 
   rate_ = std::clamp(0.96 * rate_, 0.97 * measured, 1.04 * measured);
 
@@ -91,10 +108,10 @@ bool Pacer::keeps_declining(double measured) {
 // Rejected again after slowing, the provider is closed for now, and the whole lane waits. Retry-After counts
 // in whole seconds, so a wait of exactly one may stand for far less: a few probes find out.
 Seconds Pacer::pause(Seconds asked_wait) const {
-  const bool may_be_rounded_up = asked_wait == 1 && rejected_in_a_row_ < 5 && rejections_ < sent_;
-  if (rejected_in_a_row_ == 1 && asked_wait <= longest_pause && rejections_ < sent_) return 0;
+  const bool may_be_rounded_up = asked_wait == 1 && rejected_in_a_row_ < 5 && !has_taken_nothing();
+  if (rejected_in_a_row_ == 1 && asked_wait <= longest_pause && !has_taken_nothing()) return 0;
   if (asked_wait > 0 && !may_be_rounded_up) return asked_wait;
-  if (rejections_ == sent_) return 0;  // it has taken nothing yet, so there is no pace to find
+  if (has_taken_nothing() && sent_ < most_doomed_at_first) return 0;  // there is no pace to find
   return std::min(std::ldexp(shortest_pause, std::min(rejected_in_a_row_, 10) - 1), longest_pause);
 }
 

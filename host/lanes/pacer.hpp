@@ -37,6 +37,8 @@ class Pacer {
     std::uint64_t rejections = 0;
   };
 
+  bool has_taken_nothing() const { return rejections_ == sent_; }
+  bool hurrying() const;
   bool slow_down(const Ticket& ticket, Seconds round_trip);
   bool keeps_declining(double measured);
   Seconds pause(Seconds asked_wait) const;
@@ -54,6 +56,8 @@ class Pacer {
   std::uint64_t last_rejected_ = 0;  // the number of the latest call that was rejected
   int rejected_in_a_row_ = 0;
   std::uint64_t accepted_since_ = 0;
+  // A guess is tested once, by raising it quickly until a call is rejected.
+  enum class Basis { measured, guessed, tested } basis_ = Basis::measured;
 
   // A real limit measures much the same each time, or steps to a new level and stays there.
   struct Decline {

@@ -15,12 +15,33 @@ constexpr std::size_t most_adaptations = 8;
 constexpr std::size_t most_excused = 12;
 constexpr std::size_t most_turned_away = 64;
 
+// The fewest calls whose failures, with no success between, speak of the provider and not of those cases.
+constexpr std::size_t few_calls = 3;
+constexpr std::size_t several_calls = 16;
+constexpr std::size_t many_calls = 32;
+
+constexpr Seconds longest_lock_out = 65;  // limits are mostly by the minute
+constexpr Seconds longest_absence = 20;
+
 }  // namespace
 
 void RetryPolicy::succeeded() {
   ever_succeeded_ = true;
-  turned_away_ = 0;
-  rejected_since_.reset();
+  outage_ = {.number = outage_.number + 1};
+}
+
+bool RetryPolicy::seems_down() const { return outage_.calls >= many_calls && outage_.given_up > 0; }
+
+bool RetryPolicy::never_admitted(const Answer& answer) const {
+  return answer.hint == ASSIZE_RATE_LIMITED && !ever_succeeded_ && outage_.calls >= several_calls &&
+         max_retries_ > 0;
+}
+
+// A provider that is closed to every call, by a limit or for a restart, is given time to open again.
+bool RetryPolicy::waits_out_closure(const Answer& answer, Seconds time) const {
+  const Seconds patience = answer.hint == ASSIZE_RATE_LIMITED ? longest_lock_out : longest_absence;
+  return never_admitted(answer) || (ever_succeeded_ && outage_.calls >= few_calls && max_retries_ > 0 &&
+                                    time - outage_.since < patience);
 }
 
 // While a working lane looks for its pace, any call may be rejected. That must not use up its retries.
@@ -35,11 +56,17 @@ std::optional<Seconds> RetryPolicy::failed(const Answer& answer, Attempts& attem
   const bool rejected = answer.hint == ASSIZE_RATE_LIMITED;
   const bool unserved = rejected || answer.hint == ASSIZE_UNREACHABLE;
   if (!unserved && answer.hint != ASSIZE_TRANSIENT) return std::nullopt;
-  if (rejected) rejected_since_ = rejected_since_.value_or(time);
+  attempts.rejections += rejected ? 1 : 0;
+  outage_.since = std::min(outage_.since, time);
+  outage_.calls += std::exchange(attempts.outage, outage_.number) != outage_.number ? 1 : 0;
 
-  const Seconds backoff = std::min(first_backoff * std::exp2(attempts.retries), longest_backoff);
-  if (!(rejected && excuse_rejection(attempts)) && attempts.retries++ >= max_retries_) {
-    turned_away_ += unserved && max_retries_ > 0 ? 1 : 0;
+  Seconds backoff = std::min(first_backoff * std::exp2(attempts.retries), longest_backoff);
+  if (unserved && waits_out_closure(answer, time)) {
+    backoff = std::clamp((time - outage_.since) / 2, first_backoff, longest_backoff / 2);
+  } else if (!(rejected && excuse_rejection(attempts)) && attempts.retries++ >= max_retries_) {
+    // One quick failure says little, but a whole timeout does.
+    outage_.given_up += max_retries_ > 0 || answer.outcome == ASSIZE_TIMED_OUT ? 1 : 0;
+    outage_.turned_away += unserved && max_retries_ > 0 ? 1 : 0;
     return std::nullopt;
   }
   if (answer.wait_seconds > 0) return answer.wait_seconds;
@@ -53,11 +80,15 @@ std::optional<std::string> RetryPolicy::reason_to_stop(const Answer& answer, con
     return fmt::format("the provider asks for a wait of {:.0f} minutes: {}", answer.wait_seconds / 60,
                        reason);
   }
-  if (answer.hint == ASSIZE_RATE_LIMITED && time - rejected_since_.value_or(time) > 2 * longest_wait) {
-    return "the provider has rejected every call for 20 minutes: " + reason;
+  const Seconds closed_for = time - outage_.since;
+  if (closed_for > 2 * longest_wait && (answer.hint == ASSIZE_RATE_LIMITED || seems_down())) {
+    return "every call has failed for 20 minutes: " + reason;
   }
-  if (turned_away_ >= most_turned_away) {
-    return fmt::format("{} cases in a row were turned away on every try: {}", turned_away_, reason);
+  if (never_admitted(answer) && answer.wait_seconds <= 1 && closed_for > longest_absence) {
+    return "the provider has rejected every call from the first: " + reason;
+  }
+  if (outage_.turned_away >= most_turned_away) {
+    return fmt::format("{} cases in a row were turned away on every try: {}", outage_.turned_away, reason);
   }
   return std::nullopt;
 }

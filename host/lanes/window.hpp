@@ -21,8 +21,8 @@ class Window {
 
   // `load` counts the calls that were in flight once this one was sent.
   void sent(Seconds time);
-  void answered(std::size_t load, Seconds latency);
-  void timed_out(std::size_t load);
+  void answered(std::size_t load, Seconds sent_at, Seconds time);
+  void timed_out(std::size_t load, Seconds sent_at, Seconds time);
   void failed();
 
  private:
@@ -31,9 +31,14 @@ class Window {
   std::size_t most_;
   Seconds timeout_;
   std::size_t size_;
+  std::size_t bearable_;  // the size that the latest answer called for
   bool warming_up_;
   std::optional<Seconds> first_sent_;
   Seconds quickest_ = never;
+  Seconds each_call_ = 0;       // the server's time for one call, were it to serve them in turn
+  Seconds answered_up_to_ = 0;  // when the newest of the answered calls was sent
+  Seconds closed_until_ = 0;
+  std::size_t answers_until_probe_ = 0;
 };
 
 }  // namespace assize

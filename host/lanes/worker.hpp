@@ -17,6 +17,9 @@ namespace assize {
 // A program that starts workers must begin its main with this. It gives an exit status in a worker.
 std::optional<int> serve_if_worker(int argc, char** argv);
 
+// How many calls a worker can have in flight within the system's limit on open files.
+std::size_t most_calls_a_worker();
+
 class PluginError : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;

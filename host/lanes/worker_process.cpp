@@ -101,15 +101,20 @@ class Threads {
   std::vector<std::thread> threads_;
 };
 
+// The usual soft limit is 1,024, which a few hundred calls use up.
+rlimit widest_file_limit() {
+  rlimit files{};
+  ::getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
+  return files;
+}
+
 int serve(const fs::path& file) {
   ::prctl(PR_SET_NAME, "assize-worker");
   ::fcntl(worker_descriptor, F_SETFD, FD_CLOEXEC);
   std::signal(SIGPIPE, SIG_IGN);
-  // Each call in flight may hold four descriptors, and the usual soft limit is 1,024.
-  if (rlimit files{}; ::getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
-    ::setrlimit(RLIMIT_NOFILE, &files);
-  }
+  const rlimit files = widest_file_limit();
+  ::setrlimit(RLIMIT_NOFILE, &files);
   std::thread(watch_host).detach();
 
   Host host;
@@ -129,6 +134,12 @@ int serve(const fs::path& file) {
 }
 
 }  // namespace
+
+std::size_t most_calls_a_worker() {
+  constexpr rlim_t files_a_call = 4, files_of_its_own = 32;
+  return (std::max(widest_file_limit().rlim_cur, files_of_its_own + files_a_call) - files_of_its_own) /
+         files_a_call;
+}
 
 void kill_session(pid_t session) {
   std::error_code vanished;

@@ -125,6 +125,14 @@ TEST_CASE("the pacer follows a limit that falls, and one that rises") {
   CHECK(outcome.rejected < 0.1);
 }
 
+TEST_CASE("after a lock-out the lane gets back to its pace") {
+  const Seconds from = GENERATE(0.0, 2.0);
+  const auto locking = [from, limit = bucket(100, 20, 0)](Seconds time, std::size_t load) {
+    return time >= from && time < from + 30 ? std::optional<Seconds>(0) : limit(time, load);
+  };
+  CHECK(2000 / simulate(locking, 2000, 0.1).rate < 30 + 2 * 20);
+}
+
 TEST_CASE("rejections at random do not bring the lane to a standstill") {
   const double share = GENERATE(0.01, 0.05, 0.2, 0.4);
   const auto flaky = [share, random = std::mt19937(7)](Seconds, std::size_t) mutable {

@@ -33,7 +33,7 @@ TEST_CASE("one case goes first, and a slow one does not hold the lane up") {
   CHECK(window.next_growth(100.4) == 100.5);
   CHECK(size_of(window, 100.5) == 2);
   CHECK(size_of(window, 104) == 5);
-  window.answered(2, 0.2);
+  window.answered(2, 0, 0.2);
   CHECK(size_of(window, 104) == 16);
   CHECK(size_of(Window(16, 60, false), 0) == 16);
 }
@@ -42,7 +42,7 @@ TEST_CASE("a server that serves one call at a time gets no more than it can fini
   const Seconds each = GENERATE(0.5, 2.0, 7.0, 15.0);
   Window window(256, 60, true);
   for (std::size_t round = 0, load = 1; round < 5; ++round) {
-    window.answered(load, each * static_cast<double>(load));
+    window.answered(load, 0, each * static_cast<double>(load));
     load = size_of(window, 0);
     CHECK(each * static_cast<double>(load) < 60);
   }
@@ -50,20 +50,34 @@ TEST_CASE("a server that serves one call at a time gets no more than it can fini
 
 TEST_CASE("the first answer opens the window to what a queue would finish in three quarters of the timeout") {
   Window window(1024, 60, true);
-  window.answered(1, 0.25);
+  window.answered(1, 0, 0.25);
   CHECK(size_of(window, 0) == 180);
-  window.answered(180, 45);
-  CHECK(size_of(window, 0) == 121);
+  window.answered(180, 0, 45);
+  CHECK(size_of(window, 0) == 120);
 }
 
 TEST_CASE("a slow server that works in parallel is given its full load") {
   Window window(64, 60, true);
-  for (int round = 0; round < 8; ++round) window.answered(size_of(window, 0), 20);
+  for (int round = 0; round < 8; ++round) window.answered(size_of(window, 0), 0, 20);
   CHECK(size_of(window, 0) == 64);
-  window.timed_out(64);
-  CHECK(size_of(window, 0) == 32);
-  window.timed_out(1);
-  CHECK(size_of(window, 0) == 64);
+  window.timed_out(64, 20, 80);
+  CHECK(size_of(window, 81) == 32);
+  window.timed_out(1, 81, 141);
+  CHECK(size_of(window, 142) == 64);
+}
+
+TEST_CASE("a server that queues is left to finish what timed out, and is not flooded afterwards") {
+  Window window(16, 60, true);
+  window.answered(1, 0, 40);
+  REQUIRE(size_of(window, 40) == 2);
+  window.answered(1, 40, 80);
+  window.timed_out(2, 41, 101);
+  CHECK(size_of(window, 120) == 0);
+  CHECK(window.next_growth(120) == 141);
+  window.answered(1, 141, 181);
+  CHECK(size_of(window, 181) == 1);
+  window.timed_out(1, 181, 241);
+  CHECK(size_of(window, 300) == 1);
 }
 
 TEST_CASE("only transient failures are retried, and only so often") {
@@ -89,16 +103,35 @@ TEST_CASE("rejections that other calls share do not use up a call's retries") {
   }
 }
 
+TEST_CASE("a closure that many calls meet is waited out, but not for ever") {
+  const auto [hint, has_worked, patience] =
+      GENERATE(std::tuple(ASSIZE_RATE_LIMITED, true, 60), std::tuple(ASSIZE_RATE_LIMITED, false, 20),
+               std::tuple(ASSIZE_UNREACHABLE, true, 19));
+  RetryPolicy policy(3);
+  if (has_worked) policy.succeeded();
+  const Answer closed{.hint = hint};
+  std::vector<Attempts> calls(64);
+  int lost = 0, time = 0;
+  for (; lost == 0 && !policy.reason_to_stop(closed, "", time) && time < 1000; ++time) {
+    for (Attempts& call : calls) lost += policy.failed(closed, call, time) ? 0 : 1;
+  }
+  CHECK(time > patience);
+  CHECK(time < patience + 30);
+}
+
 TEST_CASE("a lane gives up on bad credentials, a long wait, or a server that is never there") {
   RetryPolicy policy(1);
   CHECK(policy.reason_to_stop({.hint = ASSIZE_HOPELESS}, "bad key", 0) == "bad key");
   CHECK(policy.reason_to_stop({.hint = ASSIZE_RATE_LIMITED, .wait_seconds = 601}, "", 0));
   CHECK_FALSE(policy.reason_to_stop({.hint = ASSIZE_RATE_LIMITED, .wait_seconds = 600}, "", 0));
   for (int cases = 0; cases < 100; ++cases) tries_given(policy, ASSIZE_TRANSIENT);
+  CHECK(policy.seems_down());
   CHECK_FALSE(policy.reason_to_stop({}, "", 0));
+  CHECK(policy.reason_to_stop({}, "", 1201));
   for (int cases = 0; cases < 64; ++cases) tries_given(policy, ASSIZE_UNREACHABLE);
   CHECK(policy.reason_to_stop({}, "", 0));
   policy.succeeded();
+  CHECK_FALSE(policy.seems_down());
   CHECK_FALSE(policy.reason_to_stop({}, "", 0));
 }
 
