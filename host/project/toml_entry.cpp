@@ -1,6 +1,7 @@
 #include "project/toml_entry.hpp"
 
 #include <fmt/core.h>
+#include <re2/re2.h>
 #include <toml++/toml.h>
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,8 @@
 
 namespace assize {
 namespace {
+
+constexpr std::size_t max_depth = 32;
 
 // toml++ quotes what it saw, which may be a key pasted without its quotes.
 std::string without_quotations(std::string_view description) {
@@ -42,6 +45,17 @@ std::string without_quotations(std::string_view description) {
                                                without_quotations(error.description()), cure));
 }
 
+// toml++ bounds the nesting of brackets but not of dotted keys, and overflows the stack on a.a.a.a...
+void refuse_endless_keys(std::string_view text, const std::string& file) {
+  constexpr std::ptrdiff_t harmless_dots = 1000;
+  if (std::ranges::count(text, '.') <= harmless_dots) return;
+  const RE2 endless(R"(((?:\.[ \t]*(?:[\w-]+|'[^'\n]*'|"(?:[^"\\\n]|\\.)*")[ \t]*){40}))");
+  re2::StringPiece key;
+  if (!RE2::PartialMatch({text.data(), text.size()}, endless, &key)) return;
+  const auto line = static_cast<std::size_t>(1 + std::count(text.data(), key.data(), '\n'));
+  throw SetupError({file, line}, fmt::format("this key is nested over {} deep. Shorten it.", max_depth));
+}
+
 std::string described(Range range) {
   const bool capped = std::isfinite(range.highest);
   if (range.above_lowest) {
@@ -62,7 +76,6 @@ struct TomlConverter {
   const std::string& file;
 
   Entry convert(std::string name, const toml::node& node, std::size_t line, std::size_t depth) const {
-    constexpr std::size_t max_depth = 32;
     Entry entry(std::move(name), {file, line}, {});
     if (depth > max_depth) entry.refuse(fmt::format("is nested over {} deep.", max_depth));
     if (const toml::table* table = node.as_table()) {
@@ -105,6 +118,7 @@ struct TomlConverter {
 };
 
 Entry Entry::parse_toml(std::string_view text, const std::string& file) {
+  refuse_endless_keys(text, file);
   try {
     return TomlConverter{file}.convert("", toml::parse(text), 0, 0);
   } catch (const toml::parse_error& error) {

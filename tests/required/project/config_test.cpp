@@ -231,13 +231,17 @@ TEST_CASE("a fault in a rubric names its line and cure") {
       {"[[criteria]]\nname = 'TONE'", 4, "earlier criterion"},
       {"[[criteria]]\nweight = 1", 3, "no `name`"},
       {too_many, 1, "limit of 100"},
+      {"a" + replace_all(std::string(400'000, '.'), ".", ".a") + " = 1", 3, "nested over 32"},
+      {"[a" + replace_all(std::string(50'000, '.'), ".", R"( . "\"".'b')") + "]", 3, "nested over 32"},
   };
   for (const Fault& fault : faults) {
-    CAPTURE(fault.text);
+    CAPTURE(shortened(fault.text, 200));
     CHECK_THROWS_WITH(
         rubric("r.toml", "[[criteria]]\nname = 'Tone'\n" + fault.text),
         ContainsSubstring("r.toml:" + std::to_string(fault.line) + ": ") && ContainsSubstring(fault.cause));
   }
+  const std::string prose = replace_all(std::string(2000, '.'), ".", "Be kind. ");
+  CHECK_NOTHROW(rubric("r.toml", "[[criteria]]\nname = 'Tone'\ndescription = '" + prose + "'"));
   CHECK_THROWS_WITH(rubric("r.toml", "[criteria]\nname = 'Tone'"), ContainsSubstring("[[criteria]]"));
   CHECK_THROWS_WITH(rubric("r.md", "\uFEFF \r\n"),
                     ContainsSubstring("assize.toml:9: ") && ContainsSubstring("empty"));
