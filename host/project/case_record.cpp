@@ -96,8 +96,8 @@ CaseText text_of(const Cells& cells, const Header& header) {
           .context = cells.optional_field(Column::context)};
 }
 
-bool withholds_itself(const Cells& cells) {
-  const std::string typed = cells.word(Column::data_policy);
+bool withholds(const json::Value& written, const Cells& cells) {
+  const std::string typed = Cells::word_of(written);
   if (typed.empty()) return false;
   const std::optional<DataPolicy> policy = named<DataPolicy>(lower_ascii(typed));
   if (!policy) {
@@ -130,7 +130,8 @@ ReadCase understand(const RawCase& raw, std::size_t position, DataPolicy policy,
     facts.model_b = cells.word(Column::model_b);
   }
   if (facts.model.empty()) facts.model = cells.word(Column::model);
-  facts.withheld = withholds_itself(cells) || !may_be_sent(policy);
+  facts.withheld = !may_be_sent(policy);
+  for (const std::size_t index : raw.header.policies()) facts.withheld |= withholds(raw.cells[index], cells);
   const CaseKeys keys = keys_of(facts.id, read.text);
   facts.input_key = keys.input;
   facts.text_key = keys.text;

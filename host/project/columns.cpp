@@ -58,17 +58,27 @@ std::optional<Claim> claim_by_name(const std::string& folded) {
   return std::nullopt;
 }
 
+// People have columns called `sample` too. Assize's holds a mark such as v1_n100_s3fa8..., or has been
+// emptied.
+bool is_drawn(const std::vector<std::string>& folded, const Header::FirstCell& first_cell) {
+  const auto sample = std::ranges::find(folded, "sample");
+  if (sample == folded.end()) return false;
+  const std::string mark = lower_ascii(trim_cell(first_cell(sample - folded.begin())));
+  return mark.empty() ||
+         (mark.starts_with('v') && mark.find("_n") != mark.npos && mark.find("_s") != mark.npos);
+}
+
 // `assize sample` writes Assize's own names whatever the dataset's are. In its files the map applies only to
 // columns that someone has added since.
-ColumnMap applicable(const ColumnMap& map, const std::vector<std::string>& folded) {
+ColumnMap applicable(const ColumnMap& map, const std::vector<std::string>& folded, bool drawn) {
   const auto has = [&](std::string_view name) { return std::ranges::count(folded, name) > 0; };
-  const bool drawn = has("sample") && has("id") && (has("output") || has("output_a"));
+  const bool has_own_names = drawn && has("id") && (has("output") || has("output_a"));
   ColumnMap kept;
   for (const auto& [column, source] : map) {
     const std::optional<Claim> own = claim_by_name(folded_name(source));
     const bool is_standard = own && own->by == Claim::By::first_name;
     const bool added = has(folded_name(source)) && !is_standard;
-    if (!drawn || added) kept.emplace(folded_name(column), source);
+    if (!has_own_names || added) kept.emplace(folded_name(column), source);
   }
   return kept;
 }
@@ -134,12 +144,14 @@ std::optional<std::string> meaning_of(std::string_view name, const ColumnMap& ma
   return claim ? std::optional(claim->column) : std::nullopt;
 }
 
-Header::Header(std::vector<std::string> names, const ColumnMap& map, const Place& place)
+Header::Header(std::vector<std::string> names, const FirstCell& first_cell, const ColumnMap& map,
+               const Place& place)
     : names_(std::move(names)) {
   std::vector<std::string> folded;
   folded.reserve(names_.size());
   for (const std::string& name : names_) folded.push_back(folded_name(name));
-  unmatched_ = applicable(map, folded);
+  drawn_ = is_drawn(folded, first_cell);
+  unmatched_ = applicable(map, folded, drawn_);
 
   std::map<std::string, Claim> winners;
   for (const Claim& claim : strongest_first(names_, folded, unmatched_)) {
@@ -158,6 +170,10 @@ Header::Header(std::vector<std::string> names, const ColumnMap& map, const Place
     } else {
       labels_.push_back({name, claim.index});
     }
+  }
+  for (std::size_t index = 0; index < folded.size(); ++index) {
+    if (index == index_of(Column::data_policy) || spells(folded[index], name_of(Column::data_policy)))
+      policies_.push_back(index);
   }
 }
 

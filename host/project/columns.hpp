@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <optional>
 #include <span>
@@ -59,14 +60,24 @@ class Header {
     std::size_t index;
   };
 
+  // The text in a column of the first case.
+  using FirstCell = std::function<std::string_view(std::size_t index)>;
+
   // Throws SetupError when two columns could mean the same.
-  Header(std::vector<std::string> names, const ColumnMap& map, const Place& place);
+  Header(std::vector<std::string> names, const FirstCell& first_cell, const ColumnMap& map,
+         const Place& place);
 
   const std::vector<std::string>& names() const { return names_; }
   std::optional<std::size_t> index_of(Column column) const {
     return indexes_[static_cast<std::size_t>(column)];
   }
   const std::vector<LabelColumn>& labels() const { return labels_; }
+
+  // The mapped column and the one that is called `data_policy`: a map must not loosen a case's policy.
+  const std::vector<std::size_t>& policies() const { return policies_; }
+
+  // Whether `assize sample` wrote the file.
+  bool drawn() const { return drawn_; }
 
   // The entries of the map whose column should be here and is not.
   const ColumnMap& unmatched() const { return unmatched_; }
@@ -75,6 +86,8 @@ class Header {
   std::vector<std::string> names_;
   std::array<std::optional<std::size_t>, names_of(Column{}).size()> indexes_;
   std::vector<LabelColumn> labels_;
+  std::vector<std::size_t> policies_;
+  bool drawn_ = false;
   ColumnMap unmatched_;
 };
 

@@ -81,7 +81,7 @@ constexpr std::array text_columns{Column::input,  Column::context,  Column::refe
 
 // A total or a footnote under the table would otherwise be judged as an empty output.
 void refuse_footer(const Header& header, CsvRows& rows) {
-  if (!header.index_of(Column::input) || header.index_of(Column::sample)) return;
+  if (!header.index_of(Column::input) || header.drawn()) return;
   const auto has_text = [&](Column column) {
     const std::optional<std::size_t> index = header.index_of(column);
     return index && is_filled(rows.cells()[*index]);
@@ -95,7 +95,7 @@ void refuse_footer(const Header& header, CsvRows& rows) {
 // A cell has no type. JSON in an input or a context is taken for a transcript or a list of passages, while an
 // output stays as it was written. `assize sample` writes all structure, in any column, as compact JSON.
 void restore_structure(const Header& header, std::vector<json::Value>& cells) {
-  const bool drawn = header.index_of(Column::sample).has_value();
+  const bool drawn = header.drawn();
   for (const Column column : text_columns) {
     const std::optional<std::size_t> index = header.index_of(column);
     const bool may_be_structured = drawn || column == Column::input || column == Column::context;
@@ -120,16 +120,22 @@ void read_csv_cases(TextStream& text, char usual_delimiter, const ColumnMap& map
   }
   CsvRows rows(text, found->dialect);
   skip_to_header(rows, *found);
-  const Header header(rows.cells(), map, rows.place());
+  const Place header_place = rows.place();
+  Cells names = rows.cells();
+  bool has_row = next_filled_row(rows);
+  const auto first_cell = [&](std::size_t index) {
+    return index < rows.cells().size() ? std::string_view(rows.cells()[index]) : "";
+  };
+  const Header header(std::move(names), first_cell, map, header_place);
   Widths widths(header.names());
   std::vector<json::Value> cells;
-  while (next_filled_row(rows)) {
+  for (; has_row; has_row = next_filled_row(rows)) {
     if (repeats_header(rows.cells(), header.names())) continue;
     widths.check(rows);
     refuse_footer(header, rows);
     cells.clear();
     for (std::string& cell : rows.cells()) {
-      if (header.index_of(Column::sample)) cell = without_formula_guards(cell);
+      if (header.drawn()) cell = without_formula_guards(cell);
       cells.emplace_back(std::move(cell));
     }
     cells.resize(header.names().size());

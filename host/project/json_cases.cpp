@@ -41,6 +41,8 @@ class Objects {
       if (error.kind() == json::Error::Kind::encoding) refuse_encoding(place());
       throw SetupError(place(),
                        fmt::format("this case is not valid JSON: {}. Mend or remove it.", error.what()));
+    } catch (const std::bad_alloc&) {
+      throw SetupError(place(), "this case has more values than fit in memory. Remove its longest lists.");
     }
   }
 
@@ -52,7 +54,12 @@ class Objects {
     if (!header_ || !std::ranges::equal(*members, header_->names(), {}, &json::Member::key)) {
       std::vector<std::string> names;
       for (const json::Member& member : *members) names.push_back(member.key);
-      header_.emplace(std::move(names), map_, place());
+      const auto cell = [&](std::size_t index) -> std::string_view {
+        const json::Value& given = (*members)[index].value;
+        if (given.if_string()) return given.as_string();
+        return given.is_null() ? "" : "not text";
+      };
+      header_.emplace(std::move(names), cell, map_, place());
     }
     cells_.clear();
     for (json::Member& member : *members) cells_.push_back(std::move(member.value));

@@ -152,7 +152,7 @@ TEST_CASE("files are read as people save them") {
       {"c.tsv", "id\tinput\toutput\na\ta 5\" screen\t r, \"s\" \n", "a|a 5\" screen| r, \"s\" "},
       {"c.csv", "id,input,output,reference\n007,q,,\n,,r,\n", "007|q|; 2|-|r"},
       {"c.csv", "input,output\n\"[{\"\"a\"\": 1}]\",[1]\n[x],'=1\n", "1|*[{\"a\":1}]|[1]; 2|[x]|'=1"},
-      {"c.csv", "id,input,output,sample\n'-1,'=q,[1],s\n''b,'tis,\"[1, 2]\",s\n",
+      {"c.csv", "id,input,output,sample\n'-1,'=q,[1],v1_n2_s0\n''b,'tis,\"[1, 2]\",\n",
        "-1|=q|*[1]; 'b|'tis|[1, 2]"},
       {"c.csv", "prompt,input,task,response_a,Response B\nx,q,y,r,\n", "1|q|r|b="},
       {"c.jsonl", "\n{\"ID\": \"a\", \" Prompt\": \"q\", \"Answer\": \"r\", \"other\": [1]}\n \n"},
@@ -264,10 +264,17 @@ TEST_CASE("a map renames columns") {
   CHECK(shown(read("c.csv", "q,output\nx,r\n", mapped({{"id", "q"}, {"input", "q"}}))) == "x|x|r");
 
   SECTION("but not those that `assize sample` wrote") {
-    const Dataset drawn = read("c.csv", "id,input,reference,output,label,sample\na,q,gold,r,no,s\n", config);
+    const Dataset drawn =
+        read("c.csv", "id,input,reference,output,label,sample\na,q,gold,r,no,v1_n1_s0\n", config);
     CHECK(shown(drawn) == "a|q|r|reference=gold");
     CHECK(drawn.label(0, "tone") == 0);
-    CHECK(drawn.sample(0) == "s");
+    CHECK(drawn.sample(0) == "v1_n1_s0");
+  }
+  SECTION("which a column of the user's own called `sample` does not suggest") {
+    const DatasetConfig exchanged = mapped({{"reference", "output"}, {"output", "answer"}});
+    CHECK(shown(read("c.csv", "id,sample,output,answer\na,7,'=1,r\n", exchanged)) == "a|-|r|reference='=1");
+    CHECK(shown(read("c.jsonl", R"({"id": "a", "sample": 7, "output": "g", "answer": "r"})", exchanged)) ==
+          "a|-|r|reference=g");
   }
   SECTION("and one that no case has is an error") {
     CHECK_THROWS_WITH(read("c.csv", "ticket,output\nq,r\n", config), ContainsSubstring("`reply`"));
@@ -290,6 +297,14 @@ TEST_CASE("a case can tighten the dataset's policy and never loosen it") {
       CHECK(excerpt_of(cases.at(i)).has_value() == sent);
     }
   }
+}
+
+TEST_CASE("a mapped policy does not silence the column that is called data_policy") {
+  const Dataset cases = read("c.csv",
+                             "output,privacy,data_policy\nr,permitted,forbidden\nr,,forbidden\nr,forbidden,"
+                             "permitted\nr,permitted,\n",
+                             mapped({{"data_policy", "privacy"}}));
+  for (std::size_t i = 0; i < 4; ++i) CHECK(cases.at(i).text.has_value() == (i == 3));
 }
 
 TEST_CASE("labels are read as typed") {
