@@ -36,20 +36,30 @@ bool is_verdict_shaped(const json::Value& object) {
          (object.find("a") && object.find("b"));
 }
 
-// Whether the text, which need not be JSON, has a verdict's keys or could be hiding them in escapes.
+// Whether the text, which need not be JSON, has a verdict's keys or could be hiding them in escapes. Code
+// that a judge quotes is full of a, b and value, so those count only in JSON's quotes.
 bool may_be_verdict(std::string_view text) {
   bool has_a = false;
   bool has_b = false;
   for (std::string_view rest = text; !rest.empty();) {
     const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_letter));
     rest.remove_prefix(std::max<std::size_t>(word.size(), 1));
-    const bool is_key = !word.empty() && (rest.starts_with('"') || after(rest, " '’”").starts_with(':'));
-    if (!is_key) continue;
-    if (is_verdict_key(lower_ascii(word))) return true;
-    has_a |= word == "a";
-    has_b |= word == "b";
+    const bool is_quoted = rest.starts_with('"');
+    if (word.empty() || (!is_quoted && !after(rest, " '’”").starts_with(':'))) continue;
+    const std::string key = lower_ascii(word);
+    if (is_verdict_key(key) && (is_quoted || key != "value")) return true;
+    has_a |= is_quoted && word == "a";
+    has_b |= is_quoted && word == "b";
   }
-  return (has_a && has_b) || text.find("\\u00") != npos;
+  return (has_a && has_b) || text.find("\\u006") != npos || text.find("\\u007") != npos;
+}
+
+// A judge may repeat the shape that it was asked for, placeholders and all, before it fills it in.
+bool is_unfilled_shape(std::string_view text) {
+  constexpr std::string_view key = R"("score":)";
+  const std::size_t at = text.find(key);
+  const std::string_view score = at == npos ? "" : after(text.substr(at + key.size()), blanks);
+  return score.size() > 1 && score[0] == '<' && is_letter(score[1]);
 }
 
 // Whether the brace that `text` starts with opens an object, in JSON or a looser notation. Any other brace is
@@ -138,15 +148,22 @@ class ProseSearch {
     is_draft_ |= closes;
   }
 
-  // After `"key":`, and so inside an object whose start was dropped or is past recognition.
+  // After `"key":`, and so inside an object whose start was dropped or is past recognition. A quotation in a
+  // sentence, as in `My verdict on "Lisbon":`, is no key.
   bool is_member() const {
-    const std::string_view lead = before(text_.substr(0, at_), " \t\r\n[");
-    return lead.ends_with(':') && before(lead.substr(0, lead.size() - 1), blanks).ends_with('"');
+    std::string_view lead = before(text_.substr(0, at_), " \t\r\n[");
+    if (!lead.ends_with(':')) return false;
+    lead = before(lead.substr(0, lead.size() - 1), blanks);
+    if (!lead.ends_with('"')) return false;
+    const std::size_t key = lead.substr(0, lead.size() - 1).rfind('"');
+    const std::string_view sentence = key == npos ? "" : before(lead.substr(0, key), " ");
+    const bool follows_a_word = !sentence.empty() && is_letter(sentence.back());
+    return !follows_a_word || loose_braces_ > 0 || has_broken_object_;
   }
 
   void consider(std::string_view text) {
     // A failed decoding is slow, so only the first is risked on what cannot be a verdict.
-    const bool matters = may_be_verdict(text);
+    const bool matters = may_be_verdict(text) && (verdict_ || !is_unfilled_shape(text));
     if (!matters && has_broken_object_) return;
     try {
       json::Value object = json::parse(text);

@@ -81,6 +81,10 @@ TEST_CASE("A verdict is found among prose, stray braces and other objects") {
        R"(Its {"limits": {"score": 9}} is fine. {"score": 0.25} :-})",
        R"(Its {"a": 1} and {"b": 2} are fine. {"score": 0.25})",
        R"(Its CSS, a { color: red }, is fine. {"score": 0.25} {so there})",
+       R"(Its f() { return {a: 1, b: 2}; } and {'value': 3} are fine. {"score": 0.25})",
+       R"(Its {"name": "caf\u00e9", ...} is fine. {"score": 0.25})",
+       R"(The shape is {"rationale": "<why>", "score": <number from 0 to 1>}, so: {"score": 0.25})",
+       R"(My verdict on "Lisbon": {"score": 0.25})",
        R"(Its {a: 1} and {mode: score} are fine. {"score": 0.25})",
        R"({"score": 0.25, "x": 1}, that is, {"x":1.0,"score":25e-2})", R"(So: {"sc\u006fre": 0.25})"},
       0.25);
@@ -128,8 +132,9 @@ TEST_CASE("A second verdict, readable or not, rejects the reply") {
   }
   for (const std::string broken :
        {R"({"score": NaN})", R"({"value": 0, "value": 0})", R"({"score": 0,})", R"({"score" 0})",
-        "{'score': 0}", "{Score : 0}", "{“score”: 0}", "{criteria: {}}", "{a: 1, b: 0}",
-        R"({"sc\u006fre": NaN})", R"({"rationale": "On reflection, it)"}) {
+        R"({"score": <0>})", "{'score': 0}", "{Score : 0}", "{“score”: 0}", "{criteria: {}}",
+        R"({"a": 1, "b": 0,})", "{a: {score: 1}}", R"({"sc\u006fre": NaN})",
+        R"({"rationale": "On reflection, it)"}) {
     Bench().rejects({broken + R"( {"score": 1})", R"({x: 1} {"score": 1} )" + broken}, "not valid JSON");
   }
 }
