@@ -1,8 +1,10 @@
 #include "lanes/secrets.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 #include <algorithm>
 #include <array>
+#include <cctype>
 
 #include "support/text.hpp"
 
@@ -19,6 +21,15 @@ bool named_like_a_secret(std::string_view name) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
 }
 
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const unsigned char c : text) {
+    const bool is_plain = std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.' || c == '~';
+    encoded += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return encoded;
+}
+
 }  // namespace
 
 Secrets::Secrets() {
@@ -33,9 +44,12 @@ Secrets::Secrets() {
 
 void Secrets::add(std::string_view secret) {
   secret = trim(secret);
-  // Of "Bearer abc", a provider echoes the last word alone; inside JSON it may escape slashes.
+  // Of "Bearer abc", a provider echoes the last word alone; inside JSON or a URL it is escaped.
   const std::string_view last_word = secret.substr(secret.rfind(' ') + 1);
-  for (std::string form : {std::string(secret), std::string(last_word), replace_all(last_word, "/", "\\/")}) {
+  const std::string in_json = replace_all(replace_all(last_word, "\\", "\\\\"), "\"", "\\\"");
+  for (std::string form :
+       {std::string(secret), std::string(last_word), in_json, replace_all(in_json, "/", "\\/"),
+        replace_all(in_json, "+", "\\u002B"), percent_encoded(last_word)}) {
     if (form.size() >= shortest_secret && std::ranges::find(known_, form) == known_.end()) {
       known_.push_back(std::move(form));
     }

@@ -164,6 +164,8 @@ TEST_CASE("secrets are redacted in the forms in which they come back") {
   secrets.add("none");
   CHECK(secrets.redact(R"(abc/def+123, "abc\/def+123", inherited-by-a-command, none)") ==
         R"([secret], "[secret]", [secret], none)");
+  secrets.add(R"(pass"word\+1)");
+  CHECK(secrets.redact(R"(pass\"word\\+1 abc/def\u002B123 abc%2Fdef%2B123)") == "[secret] [secret] [secret]");
 }
 
 TEST_CASE("an adapter's name is never a path") {
