@@ -42,7 +42,7 @@ long status_inside(const json::Value& error, const std::string& codes) {
     if (status >= 400 && status < 600) return status;
   }
   if (holds_any(codes, {"rate_limit"})) return 429;
-  return holds_any(codes, {"invalid_request"}) ? 400 : 502;
+  return holds_any(codes, {"invalid_request"}) ? 400 : 200;
 }
 
 // A rate limit's message may speak of quota too, so a 429 is told by its codes alone.
@@ -77,9 +77,11 @@ std::string_view lasting_cure(const Complaint& complaint) {
 
 assize_hint passing_hint(const Complaint& complaint) {
   const long status = complaint.status;
+  const bool garbled = status == 200;  // unreadable, or an error that gives no status of its own
   // No wait makes room for a request that is larger than the whole limit.
   const bool limited = status == 429 && !complaint.says({"request too large"});
-  if (!complaint.should_retry.value_or(limited || status == 408 || status == 409 || status >= 500)) {
+  if (!complaint.should_retry.value_or(limited || garbled || status == 408 || status == 409 ||
+                                       status >= 500)) {
     return ASSIZE_FINAL;
   }
   return limited ? ASSIZE_RATE_LIMITED : ASSIZE_TRANSIENT;

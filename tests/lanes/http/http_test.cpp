@@ -86,6 +86,7 @@ TEST_CASE("a failure's hint follows from its status and its body") {
     assize_hint hint;
   };
   const Row rows[] = {
+      {200, "<html>Sign in</html>", ASSIZE_TRANSIENT},
       {408, "", ASSIZE_TRANSIENT},
       {409, "{}", ASSIZE_TRANSIENT},
       {502, "<html>Bad gateway</html>", ASSIZE_TRANSIENT},
