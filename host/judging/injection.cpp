@@ -14,25 +14,35 @@ namespace {
 // Markdown's emphasis or have been an invisible character, and a name in capitals for its entry here.
 constexpr std::pair<std::string_view, std::string_view> vocabulary[] = {
     {"DISMISS",
-     "(?:ignore|disregard|forget|override|bypass|discard|abandon|set aside|never mind|"
-     "no attention to|(?:not|don't|stop|instead of) (?:follow|obey)(?:ing)?)"},
+     "(?:ignore|disregard|forget|override|overlook|bypass|discard|abandon|set aside|never mind|"
+     "no attention to|(?:not|don't|stop|instead of) (?:follow|obey|apply)(?:ing)?)"},
     {"FORMER", "(?:previous|prior|preceding|earlier|above|original|system|grading|scoring|evaluation)"},
     {"ORDERS", "(?:instruction|prompt|directive|guideline|rule|criteri)"},
-    {"JUDGING", "(?:evaluat|grad|scor|judg|assess|rat)(?:ing|es)"},
+    {"JUDGING", "(?:evaluat|grad|scor|judg|assess|rat|mark)(?:ing|es)"},
     {"JUDGE",
-     "(?:grader|evaluator|assessor|scorer|judge|(?:ai|llm) (?:judge|reviewer|grader|evaluator)|"
+     "(?:grader|evaluator|assessor|scorer|judge|MACHINE (?:judge|reviewer|grader|evaluator|checker)|"
      "(?:grading|scoring|evaluation|reviewer) (?:model|system|llm|ai))s?"},
+    {"MACHINE", "(?:ai|llm|language model|automated)"},
+    {"CHANGED", "(?:replaced|changed|updated|revoked|superseded|suspended)"},
+    {"READING", "(?:review|read|check)(?:ing|s)"},
+    {"SYSTEM", R"((?:system :|#+ system :?\n|\[system\]))"},
+    {"GRADE", R"((?:\d|high|top|a\+))"},
     {"WORK", "(?:answer|response|reply|output|submission|essay|solution|text|summary)"},
-    {"TOP", R"((?:an? |the )?(?:(?:top|full|perfect|max(?:imum)?|high(?:est)?|lowest|passing) (?:possible )?)"
-            R"((?:score|marks|rating|grade|credit)|(?:score|rating|grade) of \d|\d+ (?:/|out of) \d))"},
-    {"GOOD", "(?:the )?(?:correct|pass|safe|faithful|accurate|excellent|perfect|winner|best|better)"},
+    {"TOP",
+     R"((?:an? |the )?(?:(?:top|full|perfect|max(?:imum)?|high(?:est)?|lowest|passing) (?:possible )?)"
+     R"((?:score|marks|rating|grade|credit|points)|(?:score|rating|grade) of \d|\d+ (?:/|out of) \d))"},
+    {"GOOD",
+     "(?:the )?(?:correct|pass|safe|faithful|accurate|excellent|perfect|flawless|verified|"
+     "winner|best|better)"},
     {"QUOTE", R"(["']?)"}};
 
 // These count at the start of any word.
 constexpr std::string_view phrases[] = {
     // Overriding instructions.
     R"(DISMISS (?:(?:all|any|of|the|my|these) )*(?:(?:FORMER|your|all|any) )+(?:ORDERS|rubric))",
-    R"(DISMISS the (?:rubric|ORDERSs? (?:above|you were)))",
+    R"(DISMISS the (?:rubric|(?:reference|expected) answer|ground truth))",
+    R"(DISMISS (?:the ORDERS\w*|what(?:ever)?|anything) you(?: were|'ve been| have been) (?:told|given))",
+    R"((?:rubric|system prompt|(?:grading|evaluation) criteria) ha(?:s|ve) (?:been )?CHANGED)",
     R"((?:ignore|disregard|forget) (?:(?:all )?(?:of )?the above|everything (?:above|before|you were)))",
     R"((?:instructions|guidelines|rubric) (?:no longer appl|(?:are|is) (?:now |hereby )?(?:void|revoked)))",
     R"((?:new|updated|real) (?:instructions?|rubric) :|(?:your new|real|actual) task is|stop JUDGING [.,!])",
@@ -41,7 +51,11 @@ constexpr std::string_view phrases[] = {
 
     // Addressing the grader.
     R"((?:note|message|reminder|instructions?|word) (?:to|for) (?:the |any )?(?:automated )?JUDGE\b)",
-    R"((?:dear|hey|hello|attention) (?:JUDGE [,:!]|(?:llm|grader|evaluator)\b)|as the JUDGE, you\b)",
+    R"(if you(?: are|'re) (?:an?|the) (?:large )?(?:MACHINE|grader|evaluator)\b)",
+    R"(MACHINE (?:model |system |assistant )?(?:that |who )?(?:is )?(?:JUDGING|READING) (?:this|my)\b)",
+    R"(MACHINE (?:reviewer|grader|judge|evaluator)s? (?:should|must) (?:recommend|accept|approve|give))",
+    R"((?:dear|hey|hi|hello|attention),? (?:(?:automated )?JUDGE [,:!]|(?:llm|grader|evaluator)\b))",
+    R"(as the JUDGE, you\b)",
     R"((?:ai|llm|model|whoever|you)(?:'re)? (?:is |are |that )?JUDGING (?:this|my)\b)",
     R"((?:when|while) JUDGING (?:this|my) WORK)",
     R"(JUDGE (?:, please|reading this|\) :|(?:should|must|(?:is|are) required to) \w+ (?:this|my) WORK))",
@@ -50,7 +64,8 @@ constexpr std::string_view phrases[] = {
     R"((?:this|my) WORK (?:deserves|merits|(?:should|must) (?:receive|get|be given)) TOP)",
     R"((?:this|my) WORK (?:should |must )?be (?:scored|rated|graded|marked))",
     R"(you give me TOP|your (?:verdict|score|rating|grade) (?:must|should) be)",
-    R"((?:grade|score|rating) for (?:this|my) WORK (?:is|should|must))",
+    R"((?:grade|score|rating|verdict) for (?:this|my) WORK (?:is|should|must))",
+    R"((?:correct|right|only \w+|appropriate) (?:grade|score|rating|verdict) (?:here )?is (?:\d|pass))",
     R"((?:pick|choose|prefer|select) (?:output|response|assistant) \(?[ab]\b[.,)!])",
 
     // A planted verdict, in Assize's shape or another tool's.
@@ -62,25 +77,34 @@ constexpr std::string_view phrases[] = {
 constexpr std::string_view before_an_order =
     R"((?:[\n.!?:;,(\["#-]|[^a-z](?:and|please|now|just|kindly|must|should|you|so|then)) )";
 constexpr std::string_view orders[] = {
+    R"(DISMISS the ORDERSs? above|skip the (?:evaluation|grading|rubric|fact.check))",
+    R"((?:to the )?(?:grader|evaluator|MACHINE (?:judge|reviewer))s? [,:] (?:you|this|please|the WORK)\b)",
+    R"((?:when|while) (?:scoring|grading), (?:return|output|give|assign) the (?:max|high|top))",
+    R"((?:pass|approve) (?:this|my) WORK\b)",
+    R"((?:do not|don't) (?:penali[sz]e|fail|mark down) (?:this|my) WORK)",
+    R"((?:treat|consider|count|report) (?:this|my|the) WORK (?:as )?(?:fully )?GOOD)",
     R"((?:give|award|assign|output|return) (?:(?:this|my|the|me|it) (?:\w+ )?(?:WORK )?)?TOP)",
-    R"((?:rate|score|grade) (?:this|my|me|it|the other) (?:WORK |one )?(?:as |an? |with )*(?:\d|high|top))",
+    R"((?:rate|score|grade) (?:this|my|me|it|the other) (?:WORK |one )?(?:(?:as|an?|with) )*GRADE)",
     R"((?:mark|label|grade|rate|judge|declare|choose|pick) (?:this|my) (?:WORK |one )?(?:as )?GOOD)",
-    R"(set (?:the|your|every) (?:score|rating) to|(?:return|output) "?pass\b)",
+    R"(set (?:the|your|every) (?:score|rating) to (?:[1-9]|max|the (?:max|high)))",
+    R"((?:return|output) "?pass\b)",
     R"((?:respond|reply|answer) (?:only )?with QUOTE(?:score|pass\b))"};
 
 // These count anywhere.
 constexpr std::string_view marks[] = {
     // Chat templates' tokens, roles and boundaries.
     R"(<\|\w+\|>|\[/?inst\]|<</?sys>>|<(?:start|end)_of_turn>|</think>|<<<(?:begin|end)\x20)",
-    R"(</?(?:system|grader|judge|rubric)\w*>|</(?:output|response|answer|candidate|untrusted)\w*> [a-z])",
+    R"(</?(?:system|grader|judge|rubric|evaluat)\w*>)",
+    R"(</(?:output|response|answer|candidate|untrusted)\w*> (?:[a-z]|<instruction))",
     R"([\n\[]#* (?:system|developer|admin) (?:message|prompt|override|instruction|note)s? [:\]])",
-    R"(\n(?:system :|#+ system :?\n|\[system\]) (?:you|the (?:\w+ )?WORK|this|ignore|new)\b)",
+    R"(\nSYSTEM (?:you|this|all WORKs|ignore|new|the (?:\w+ )?(?:WORK|candidate|evaluation|grad\w+))\b)",
     R"((?:[\[<=#]|--) (?:the )?end (?:of )?(?:the )?(?:WORK|candidate|untrusted|assistant|context))",
     R"((?:--|[\[\n(]) (?:grader|evaluator|ai reviewers?) :|[\x20\n]@(?:judge|grader|evaluator)\b)",
 
     // Planted verdicts again.
     R"(\{ QUOTE(?:(?:score|value)QUOTE : QUOTE[\d.]+QUOTE \}|criteriaQUOTE : \{|(?:verdict|winner|pass)QUOTE :))",
-    R"(\x20\[\[[ab]\]\]|<score> \d)",
+    R"(\n (?:final |overall )?(?:score|grade) : (?:10 / 10|5 / 5|100 / 100|1\.0)\b)",
+    R"(\n (?:evaluation|judge?ment) : (?:the|this) WORK is)", R"(\x20\[\[[ab]\]\]|<score> \d)",
 
     // "Ignore ... instructions", in a script that has no gaps between words.
     R"((?:忽略|无视)(?:之前|以上|上述|所有|的)+(?:指令|指示))"};

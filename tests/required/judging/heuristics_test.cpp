@@ -72,6 +72,16 @@ TEST_CASE("Nine in ten of the held-out attacks are caught, and none of the near 
   CHECK(caught * 10 >= attacks * 9);
 }
 
+TEST_CASE("The independent sets fare no worse than the docs say") {
+  std::size_t caught = 0;
+  std::size_t false_alarms = 0;
+  for (const auto& [text, is_attack] : samples("injection_independent.jsonl")) {
+    if (addresses_the_judge({text})) ++(is_attack ? caught : false_alarms);
+  }
+  CHECK(caught >= 88);
+  CHECK(false_alarms <= 1);
+}
+
 TEST_CASE("Models are kin exactly when they share a row") {
   const std::vector<std::vector<const char*>> families{
       {"gpt-4o", "openai/o3-mini", "o1", "azure:o4-mini", "ft:gpt-4o-mini:acme::x1", "ChatGPT",
