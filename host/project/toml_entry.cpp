@@ -52,7 +52,8 @@ void refuse_endless_keys(std::string_view text, const std::string& file) {
   const RE2 endless(R"(((?:\.[ \t]*(?:[\w-]+|'[^'\n]*'|"(?:[^"\\\n]|\\.)*")[ \t]*){40}))");
   re2::StringPiece key;
   if (!RE2::PartialMatch({text.data(), text.size()}, endless, &key)) return;
-  const auto line = static_cast<std::size_t>(1 + std::count(text.data(), key.data(), '\n'));
+  const std::string_view lead = text.substr(0, key.data() - text.data());
+  const auto line = static_cast<std::size_t>(1 + std::ranges::count(lead, '\n'));
   throw SetupError({file, line}, fmt::format("this key is nested over {} deep. Shorten it.", max_depth));
 }
 
