@@ -1,17 +1,15 @@
 #include "lanes/frames.hpp"
 
 #include <unistd.h>
-#include <array>
 #include <cerrno>
 #include <utility>
 
 namespace assize {
 
 bool FrameReader::fill(int descriptor) {
-  std::array<char, 65536> piece;
-  const ssize_t size = ::read(descriptor, piece.data(), piece.size());
+  const ssize_t size = ::read(descriptor, piece_.data(), piece_.size());
   if (size <= 0) return size < 0 && (errno == EAGAIN || errno == EINTR);
-  add({piece.data(), static_cast<std::size_t>(size)});
+  add({piece_.data(), static_cast<std::size_t>(size)});
   return true;
 }
 

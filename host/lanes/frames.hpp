@@ -40,6 +40,8 @@ class FrameReader {
 
  private:
   std::size_t max_frame_;
+  // Not on the stack, where each of a worker's threads would come to hold one.
+  std::string piece_ = std::string(65536, '\0');
   std::string buffer_;
   std::size_t consumed_ = 0;
 };
