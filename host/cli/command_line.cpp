@@ -11,6 +11,7 @@
 #include "lanes/discovery.hpp"
 #include "lanes/worker.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
 #include "support/log.hpp"
 #include "support/text.hpp"
 
@@ -123,7 +124,14 @@ class CommandLine {
     }
     if (!action_) throw SetupError("name a command. " + hint());
     log::set_verbose(verbose_);
-    return action_();
+    try {
+      return action_();
+    } catch (const Refusal& refusal) {
+      // A refusal is an answer, like a failed run, so a script gets its document.
+      if (common_.json)
+        print(json::dump_pretty(json::Object{{"format", 1}, {"refused", repaired_utf8(refusal.what())}}));
+      throw;
+    }
   }
 
  private:

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "report/advice_authority.hpp"
 #include "report/advice_checks.hpp"
 #include "report/figures.hpp"
 #include "support/text.hpp"
@@ -10,35 +11,11 @@
 namespace assize {
 namespace {
 
-// A command that is offered for copying must not do more than it says, whatever a model is called.
-std::string shell_word(std::string_view word) {
-  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+";
-  if (!word.empty() && word.find_first_not_of(safe) == std::string_view::npos) return std::string(word);
-  return "'" + replace_all(word, "'", R"('\'')") + "'";
-}
-
-constexpr std::size_t most_named = 5;
-
-std::string some_of(std::span<const std::string> names) {
-  if (names.size() <= most_named) return join(names, ", ");
-  return fmt::format("{} and {} more", join(names.first(most_named), ", "), names.size() - most_named);
-}
-
-std::string calibrate_line(const MetricVerdict& metric) {
-  return fmt::format("`assize calibrate {} --labels FILE`", metric.name);
-}
-
-std::string recalibrate(const MetricVerdict& metric) {
-  return fmt::format("Measure the judge again with {}, then approve it.", calibrate_line(metric));
-}
-
 const LaneFacts* lane_of(const MetricVerdict& metric, const RunFacts& run) {
   if (!metric.facts) return nullptr;
   const auto found = std::ranges::find(run.lanes, metric.facts->judge, &LaneFacts::name);
   return found == run.lanes.end() ? nullptr : &*found;
 }
-
-// ---- Missing scores ----
 
 std::string cure_for_unscored(const MetricVerdict& metric, const RunFacts& run) {
   const Tally& tally = metric.tally;
@@ -58,7 +35,9 @@ std::string cure_for_unscored(const MetricVerdict& metric, const RunFacts& run) 
   if (tally.count(Failure::timeout) * 2 > tally.unscored()) {
     return "Raise the judge's timeout_seconds and repeat `assize run`, which asks only for what is missing.";
   }
-  return "Repeat `assize run`, which asks only for what is missing.";
+  const std::string repeat = "Repeat `assize run`, which asks only for what is missing.";
+  if (!metric.approval || tally.scored() == 0) return repeat;
+  return repeat + " If the judge keeps refusing the same cases, approve again with a higher --max-unscored.";
 }
 
 Advice on_gap(const MetricVerdict& metric, const RunFacts& run) {
@@ -93,74 +72,6 @@ Advice on_gap(const MetricVerdict& metric, const RunFacts& run) {
           cure_for_unscored(metric, run)};
 }
 
-// ---- Authority ----
-
-Advice on_staleness(const MetricVerdict& metric) {
-  if (metric.changes.outdate_the_study()) {
-    return {fmt::format("The study no longer describes this judge. Changed since: {}.",
-                        what_changed(metric.changes)),
-            fmt::format("Undo the change, or measure the judge again with {} and approve it.",
-                        calibrate_line(metric))};
-  }
-  if (!metric.admitted) {
-    return {"The latest study does not admit the judge, so the earlier approval has lapsed.",
-            fmt::format("Improve the rubric or add labels, then repeat {}.", calibrate_line(metric))};
-  }
-  return {"A new study awaits approval.",
-          fmt::format("Approve it with {}.", approve_line(metric.name, metric.approval->terms))};
-}
-
-Advice on_drift(const MetricVerdict& metric) {
-  const Changes& changes = metric.changes;
-  return {fmt::format("The provider now serves {}, and in the study it {}.", some_of(changes.served_models),
-                      changes.studied_models.empty() ? "named no model"
-                                                     : "served " + some_of(changes.studied_models)),
-          recalibrate(metric)};
-}
-
-Advice on_not_gating(const MetricVerdict& metric) {
-  const std::string approve = approve_line(metric.name, {.threshold = 0.8});
-  const bool approvable = metric.admitted && !metric.changes.outdate_the_study();
-  const std::string step = approvable ? fmt::format("Make it a gate with {}.", approve) : recalibrate(metric);
-  switch (metric.calibration) {
-    case Calibration::uncalibrated:
-      return {"Its judge has not been measured against people's labels, so it informs and does not gate.",
-              fmt::format("Draw cases with `assize sample --size {} --out labels.csv`, label them, then run "
-                          "`assize calibrate {} --labels labels.csv`.",
-                          std::clamp<std::size_t>(metric.tally.cases(), 1, 200), metric.name)};
-    case Calibration::calibrating:
-      if (metric.changes.outdate_the_study()) return {on_staleness(metric).finding, step};
-      return {metric.admitted ? "Its judge was admitted, but nobody has approved it, so it does not gate."
-                              : "Its study did not admit the judge, so it does not gate.",
-              metric.admitted ? step : on_staleness(metric).step};
-    case Calibration::retired:
-      return {
-          fmt::format("It was retired by {}: {}", metric.retirement->approver, metric.retirement->rationale),
-          step};
-    case Calibration::stale: return {on_staleness(metric).finding, step};
-    case Calibration::drifted: return on_drift(metric);
-    case Calibration::calibrated: break;
-  }
-  return {"Its approval has neither --threshold nor --max-drop, so it does not gate.", step};
-}
-
-Advice on_audit(const MetricVerdict& metric, const RunFacts& run) {
-  const std::string audit = fmt::format(
-      "Draw cases with `assize sample --size {} --out audit.csv`, label them, and run again with `--audit "
-      "audit.csv`.",
-      std::min<std::size_t>(run.dataset.cases, 100));
-  if (metric.unaudited_models.empty()) {
-    return {fmt::format("An audit needs at least {} cases.", least_audited_cases), audit};
-  }
-  const bool auditable = metric.approval->terms.threshold && run.dataset.cases >= least_audited_cases;
-  return {
-      fmt::format("The study holds no output of {}, and a judge can err differently on another model's work.",
-                  some_of(metric.unaudited_models)),
-      auditable ? audit
-                : fmt::format("Add labelled outputs of that model, repeat {}, then approve it.",
-                              calibrate_line(metric))};
-}
-
 Advice on_mismatch(const MetricVerdict& metric) {
   const auto cause = [&]() -> std::string_view {
     switch (metric.mismatch.value_or(Mismatch::few_pairs)) {
@@ -183,13 +94,14 @@ std::string needed_passes(const MetricVerdict& metric, const RunFacts& run) {
                      counted(run.dataset.cases, "case"));
 }
 
+Advice on_no_chance(const RunFacts& run) {
+  return {fmt::format("With {} the gate could not pass even if the judge passed them all.",
+                      counted(run.dataset.cases, "case")),
+          "Add cases to the dataset or labels to the study, or approve a lower --threshold."};
+}
+
 Advice on_giving_up(const MetricVerdict& metric, const RunFacts& run) {
-  if (metric.facts->early_stop->needed_passes > run.dataset.cases) {
-    return {
-        fmt::format("With {} the gate could not pass even if the judge passed them all.",
-                    counted(run.dataset.cases, "case")),
-        "Add cases to the dataset, or labels to the study; `assize run` without --early-stop says which."};
-  }
+  if (metric.facts->early_stop->needed_passes > run.dataset.cases) return on_no_chance(run);
   return {
       fmt::format(
           "It stopped early: the judge passed {} of a random {}, so it will not pass the {} that are needed.",
@@ -205,19 +117,17 @@ Advice on(Reason reason, const MetricVerdict& metric, const RunFacts& run) {
     case Reason::inconclusive: return on_inconclusive(metric);
     case Reason::incomplete_evidence: return on_gap(metric, run);
     case Reason::no_gate: {
-      const Advice why = on_not_gating(metric);
-      return {"The metric is required to be a gate, and is not one. " + why.finding, why.step};
+      const Advice why = on_not_gating(metric, run);
+      return {"The metric is required to be a gate, and is not one. " + why.finding,
+              metric.retirement ? "Take `required = true` off the metric, or approve it again." : why.step};
     }
     case Reason::synthetic:
       return {
           "The evidence is synthetic: no real judge read these cases.",
           "Connect a real judge in assize.toml or, for a demonstration, run again with `--allow-synthetic`."};
-    case Reason::stale: return on_staleness(metric);
-    case Reason::drifted: return on_drift(metric);
-    case Reason::metric_removed:
-      return {"The metric has left the configuration, but a gate stays a gate until it is retired.",
-              fmt::format("Put it back, or end it with `assize retire {} --approver NAME --rationale WHY`.",
-                          shell_word(metric.name))};
+    case Reason::stale: return on_staleness(metric, run);
+    case Reason::drifted: return on_drift(metric, run);
+    case Reason::metric_removed: return on_removal(metric);
     case Reason::audit_required: return on_audit(metric, run);
     case Reason::baseline_missing:
       return {"The gate limits the fall from a baseline, and none was given.",
@@ -239,6 +149,17 @@ Reason leading_reason(const MetricVerdict& metric) {
   return std::ranges::min(metric.reasons, {}, rank);
 }
 
+std::string describe(const Approval& approval) {
+  const Terms& terms = approval.terms;
+  std::vector<std::string> demands;
+  if (terms.threshold)
+    demands.push_back(fmt::format("people would pass at least {} of cases", percent(*terms.threshold)));
+  if (terms.max_drop)
+    demands.push_back(fmt::format("the mean falls at most {:g} from the baseline", *terms.max_drop));
+  return fmt::format("A gate, approved by {}: it passes when {}, with {} confidence.",
+                     approval.signature.approver, join(demands, " and "), percent(terms.confidence));
+}
+
 }  // namespace
 
 std::vector<std::string> findings(const MetricVerdict& metric, const RunFacts& run) {
@@ -246,7 +167,7 @@ std::vector<std::string> findings(const MetricVerdict& metric, const RunFacts& r
   all.reserve(metric.reasons.size());
   for (const Reason reason : metric.reasons) all.push_back(on(reason, metric, run).finding);
   if (!all.empty()) return all;
-  if (metric.outcome != Outcome::pass) return {on_not_gating(metric).finding};
+  if (metric.outcome != Outcome::pass) return {on_not_gating(metric, run).finding};
 
   if (metric.threshold) all.push_back(on_threshold(metric).finding);
   if (metric.baseline) all.push_back(on_baseline(metric).finding);
@@ -277,27 +198,22 @@ std::string next_step(const Verdict& verdict, const RunFacts& run) {
     return "These scores are made up. Connect a real judge in assize.toml, then try it with `assize check`.";
   const auto open =
       std::ranges::find_if(verdict.metrics, [](const MetricVerdict& metric) { return !metric.retirement; });
-  return open == verdict.metrics.end() ? "" : on_not_gating(*open).step;
+  return open == verdict.metrics.end() ? "" : on_not_gating(*open, run).step;
 }
 
-std::string what_changed(const Changes& changes) {
-  std::vector<std::string> all = changes.parts;
-  if (changes.fingerprint && all.empty()) all.emplace_back("the fingerprint");
-  if (changes.studied_pass_score)
-    all.push_back(fmt::format("pass_score ({} in the study)", *changes.studied_pass_score));
-  return join(all, ", ");
-}
-
-std::string approve_line(std::string_view metric, const Terms& terms) {
-  const Terms usual;
-  std::string line = fmt::format("`assize approve {}", metric);
-  if (terms.threshold) line += fmt::format(" --threshold {}", *terms.threshold);
-  if (terms.max_drop) line += fmt::format(" --max-drop {}", *terms.max_drop);
-  if (terms.confidence != usual.confidence) line += fmt::format(" --confidence {}", terms.confidence);
-  if (terms.max_unscored != usual.max_unscored) line += fmt::format(" --max-unscored {}", terms.max_unscored);
-  if (terms.allow_inconclusive) line += " --inconclusive allow";
-  for (const std::string& model : terms.allowed_models) line += " --allow-model " + shell_word(model);
-  return line + " --approver NAME --rationale WHY`";
+std::string outlook(const MetricVerdict& at_best, const RunFacts& run) {
+  const bool gate = at_best.approval && at_best.approval->terms.gates();
+  std::vector<std::string> sentences;
+  const auto add = [&](const Advice& advice) { sentences.push_back(advice.finding + " " + advice.step); };
+  if (gate) sentences.push_back(describe(*at_best.approval));
+  if (at_best.outcome == Outcome::blocked) sentences.emplace_back("As things stand, a run cannot succeed.");
+  for (const Reason reason : at_best.reasons) {
+    // The figures of a perfect run are nobody's, so they are not quoted.
+    const bool of_figures = reason == Reason::inconclusive || reason == Reason::below_threshold;
+    add(of_figures ? on_no_chance(run) : on(reason, at_best, run));
+  }
+  if (sentences.empty()) add(on_not_gating(at_best, run));
+  return join(sentences, " ");
 }
 
 }  // namespace assize

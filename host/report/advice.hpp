@@ -2,7 +2,6 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/verdict.hpp"
@@ -15,10 +14,8 @@ std::vector<std::string> findings(const MetricVerdict& metric, const RunFacts& r
 // The one thing to do next. Never empty for a blocked or failed verdict.
 std::string next_step(const Verdict& verdict, const RunFacts& run);
 
-// Such as "rubric, pass_score (0.5 in the study)": what makes a study out of date.
-std::string what_changed(const Changes& changes);
-
-// The command that approves a metric on these terms, in backticks.
-std::string approve_line(std::string_view metric, const Terms& terms);
+// Whether a metric gates and what stands in its way, given its verdict on a run in which the judge passes all
+// that it may be sent.
+std::string outlook(const MetricVerdict& at_best, const RunFacts& run);
 
 }  // namespace assize

@@ -5,7 +5,7 @@
 #include <cmath>
 
 #include "core/planning.hpp"
-#include "report/advice.hpp"
+#include "report/advice_authority.hpp"
 #include "report/figures.hpp"
 #include "support/text.hpp"
 

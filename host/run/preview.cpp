@@ -3,14 +3,29 @@
 #include <algorithm>
 
 #include "calibration/records.hpp"
-#include "report/standing.hpp"
+#include "report/advice.hpp"
 
 namespace assize {
+namespace {
+
+Tally best_tally(const Dataset& dataset) {
+  const Evidence full_marks{.outcome = Score{.value = 1}};
+  const Evidence none;
+  Tally tally;
+  for (std::size_t position = 0; position < dataset.size(); ++position) {
+    const CaseFacts subject = dataset.at(position).facts;
+    tally.add(subject, subject.withheld ? none : full_marks);
+  }
+  return tally;
+}
+
+}  // namespace
 
 Preview::Preview(const Project& project, std::span<const MetricConfig> metrics, const CommonOptions& common)
     : dataset(project.data_file(common.data), project.dataset),
       records(load_records(project.calibration_folder(), project.metric_names())),
-      panel(project, metrics, dataset.facts().shape, {}) {
+      panel(project, metrics, dataset.facts().shape, {}),
+      at_best(best_tally(dataset)) {
   const fs::path file = store_file(project, common);
   if (!fs::exists(file)) return;
   replies.emplace(file, StoredReplies::Use::reuse);
@@ -24,14 +39,25 @@ const Record* Preview::record(std::string_view metric) const {
   return found == records.end() ? nullptr : &*found;
 }
 
-json::Value Preview::standing(const Examiner& examiner) const {
+// The verdict itself says what would block a run, so `check` and `run` cannot disagree.
+json::Value Preview::standing(Examiner& examiner) const {
   const MetricFacts metric = examiner.facts();
-  const Authority authority = authority_of(record(metric.name), metric, {});
+  const Record* found = record(metric.name);
+  const MetricEvidence evidence{.name = metric.name,
+                                .required = examiner.metric().required,
+                                .facts = metric,
+                                .lane_skipped = !examiner.primary().judge().lane(),
+                                .record = found,
+                                .tally = at_best};
+  const MetricVerdict verdict = decide({.metrics = {evidence}, .cases = dataset.size()}).metrics.front();
+  json::Array obstacles;
+  for (const Reason reason : verdict.reasons) obstacles.emplace_back(name_of(reason));
   return json::Object{
       {"judge", metric.judge},
-      {"calibration", name_of(authority.state)},
-      {"gates", authority.gate.has_value()},
-      {"standing", describe_standing(metric, examiner.metric().required, record(metric.name))},
+      {"calibration", name_of(verdict.calibration)},
+      {"gates", found && found->is_gate()},
+      {"obstacles", std::move(obstacles)},
+      {"standing", outlook(verdict, {.dataset = dataset.facts(), .lanes = panel.lane_facts()})},
       {"fingerprint", metric.fingerprint ? json::Value(metric.fingerprint->digest) : json::Value()}};
 }
 

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "core/tally.hpp"
 #include "judging/panel.hpp"
 #include "project/dataset.hpp"
 #include "run/commands.hpp"
@@ -17,13 +18,14 @@ struct Preview {
 
   const Record* record(std::string_view metric) const;
 
-  // The members "calibration", "gates", "standing" and "fingerprint".
-  json::Value standing(const Examiner& examiner) const;
+  // The members "calibration", "gates", "obstacles", "standing" and "fingerprint".
+  json::Value standing(Examiner& examiner) const;
 
   Dataset dataset;
   std::vector<Record> records;
   std::optional<StoredReplies> replies;  // none until a run has made the store
   Panel panel;
+  Tally at_best;  // of a run in which the judge passes all that it may be sent
 };
 
 }  // namespace assize

@@ -1,11 +1,12 @@
 // `approve` and `retire`: a person's decisions about a gate, put on its record.
 #include <fmt/core.h>
 #include <algorithm>
+#include <tuple>
 
 #include "calibration/records.hpp"
 #include "core/agreement.hpp"
 #include "core/authority.hpp"
-#include "report/advice.hpp"
+#include "report/advice_authority.hpp"
 #include "report/approval_report.hpp"
 #include "report/study_advice.hpp"
 #include "run/commands.hpp"
@@ -60,6 +61,27 @@ void require_same_judge(const Record& record, const Measurement& today) {
   }
 }
 
+// An approval replaces the last one whole, and that must not loosen a gate unnoticed.
+void warn_of_dropped_terms(const Record& earlier, const Terms& terms) {
+  if (!earlier.is_gate()) return;
+  const Terms& before = earlier.approval->terms;
+  for (const auto& [flag, then, now] : {std::tuple("--threshold", before.threshold, terms.threshold),
+                                        std::tuple("--max-drop", before.max_drop, terms.max_drop)}) {
+    if (then && !now) {
+      log::warn(fmt::format(
+          "the earlier approval's {} {} no longer applies. To keep it, approve again with both terms.", flag,
+          *then));
+    }
+  }
+}
+
+void warn_if_required(const Project& project, const Record& record) {
+  const auto metric = std::ranges::find(project.metrics, record.metric, &MetricConfig::name);
+  if (metric == project.metrics.end() || !metric->required || record.is_gate()) return;
+  log::warn(fmt::format("{} is not a gate, so every run is blocked while {} has `required = true` for it.",
+                        record.metric, project.file.string()));
+}
+
 // The forecast is a courtesy: an approver need not have the dataset at hand, unless they named one.
 std::optional<std::size_t> dataset_size(const Project& project, const CommonOptions& common, Shape studied) {
   try {
@@ -97,10 +119,12 @@ Exit approve_command(const CommonOptions& common, const SigningOptions& options,
         metric.name, approve_line(metric.name, record->approval->terms)));
   }
 
+  warn_of_dropped_terms(*record, terms);
   ApprovalReport report{
       .record = {.metric = metric.name, .study = std::move(record->study), .approval = approval}};
   if (terms.gates()) report.dataset_cases = dataset_size(project, common, report.record.study.shape);
   report.record_file = repaired_utf8(save_record(project.calibration_folder(), report.record).string());
+  warn_if_required(project, report.record);
   print(common.json ? json::dump_pretty(approval_document(report))
                     : approval_summary(report, Terminal::standard_output()));
   return Exit::success;
@@ -123,6 +147,7 @@ Exit retire_command(const CommonOptions& common, const SigningOptions& options) 
     record->retirement = signature;
   }
   const std::string file = repaired_utf8(save_record(project.calibration_folder(), *record).string());
+  warn_if_required(project, *record);
   print(common.json ? json::dump_pretty(retirement_document(*record, file))
                     : retirement_summary(*record, file, Terminal::standard_output()));
   return Exit::success;

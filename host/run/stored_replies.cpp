@@ -9,7 +9,7 @@ std::filesystem::path store_file(const Project& project, const CommonOptions& co
 }
 
 std::vector<std::string> reusable_models(const Record* record, const MetricFacts& metric) {
-  if (!authority_of(record, metric, {}).gate) return {};
+  if (authority_of(record, metric, {}).state != Calibration::calibrated) return {};
   const std::vector<std::string>& studied = record->study.served_models;
   return studied.empty() ? std::vector<std::string>{""} : studied;
 }

@@ -31,7 +31,8 @@ class StoredReplies : public Memory {
   Use use_;
 };
 
-// A gate reuses only the replies of its study's models. Empty when any will do.
+// An approved metric reuses only the replies of its study's models, or old ones would pass for drift. Empty
+// when any will do.
 std::vector<std::string> reusable_models(const Record* record, const MetricFacts& metric);
 
 }  // namespace assize

@@ -100,6 +100,45 @@ def test_a_provider_that_serves_another_model_blocks_the_gate(project):
     assert standing(project) == ("drifted", "blocked", "drifted")
 
 
+def test_replies_from_before_a_new_study_are_not_taken_for_drift(project):
+    labels, script = study()
+    prepare(project, labels, script)
+    script += [scored(f"r{i}", 1) for i in range(40)]
+    project.scripted([line | {"served_model": "judge-1"} for line in script])
+    project.run()
+    project.scripted([line | {"served_model": "judge-2"} for line in script])
+    calibrate(project)
+    approve(project)
+    assert standing(project) == ("calibrated", "informational")
+
+
+@pytest.mark.parametrize(
+    ("columns", "obstacle", "words"),
+    [
+        ({"model": "writer-2"}, "audit_required", "assize sample"),
+        ({"data_policy": "forbidden"}, "incomplete_evidence", "data_policy"),
+    ],
+)
+def test_check_and_explain_foresee_what_blocks_a_run(project, columns, obstacle, words):
+    prepare(project, *study(model="writer-1"))
+    calibrate(project)
+    approve(project, "--threshold", 0.7)
+    assert project.assize("check", "--json").json["metrics"]["accuracy"]["obstacles"] == ["synthetic"]
+    project.write("cases.jsonl", [case(f"r{i}", **columns) for i in range(60)])
+    foreseen = project.assize("explain", "accuracy", "--json").json
+    assert obstacle in foreseen["obstacles"]
+    assert foreseen["obstacles"] == project.run(code=3).metric["reasons"]
+    assert "cannot succeed" in foreseen["standing"] and words in project.assize("check").out
+
+
+def test_signing_says_when_it_loosens_a_gate_or_blocks_every_run(gate):
+    assert "--threshold 0.7 no longer applies" in approve(gate, "--max-drop", 0.02).err
+    assert "no longer" not in approve(gate, "--max-drop", 0.02, "--threshold", 0.7).err
+    assert "assize retire" in approve(gate, "--json", code=1).json["refused"]
+    prepare(gate, *study(), metrics__accuracy={"required": True})
+    assert "required = true" in gate.assize("retire", "accuracy", *SIGNED).err
+
+
 def test_a_gate_whose_metric_is_gone_can_still_be_retired(gate):
     config = gate.root / "assize.toml"
     config.write_text(config.read_text().replace("metrics.accuracy", "metrics.renamed"))

@@ -147,7 +147,7 @@ def test_explain_shows_the_prompt_and_every_raw_reply(project):
     project.configure(project.scripted(script), [case("c", label="pass", model="acme-writer"), case("bad")])
     project.assize("run")
     shown = project.assize("explain", "accuracy", "c").out
-    for part in ("Informational", "Is the reply accurate?", "Reply to c", "Hmm", '{"score": 1}'):
+    for part in ("does not gate", "Is the reply accurate?", "Reply to c", "Hmm", '{"score": 1}'):
         assert part in shown
     assert "\x1b" not in shown
     assert "acme-writer" not in shown

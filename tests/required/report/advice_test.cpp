@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "catch.hpp"
+#include "report/advice_authority.hpp"
 #include "support/text.hpp"
 #include "trials.hpp"
 
@@ -55,6 +56,9 @@ TEST_CASE("every reason has its finding and one step to take") {
     {[](Trial& t) { t.judge(90, 90); t.metric.facts->fingerprint.reset(); }, "plugin", "assize plugin list"},
     {[](Trial& t) { t.judge(90, 90); t.run.whole = false; }, "1 of 3 shards", "assize verdict"},
     {[](Trial& t) { t.judge(90, 90); t.recorded = false; t.metric.required = true; }, "required", "assize sample --size 90"},
+    {[](Trial& t) { t.judge(3, 3); t.recorded = false; }, "not been measured", "at least 50 cases"},
+    {[](Trial& t) { t.judge(90, 90); t.record.retirement = usual_signature(); t.metric.required = true; }, "retired", "Take `required = true` off"},
+    {[](Trial& t) { t.judge(90, 90); t.add(10, unscored(Failure::missing)); }, "no score for 10", "--max-unscored"},
     {[](Trial& t) { t.judge(90, 90); t.record.approval.reset(); }, "nobody has approved", "assize approve accuracy"},
     {[](Trial& t) { t.judge(90, 90); t.record.retirement = usual_signature(); }, "retired by release-owner", ""},
     {[](Trial& t) { t.judge(90, 90); t.metric.facts->synthetic = true; }, "synthetic", "--allow-synthetic"},
@@ -84,6 +88,16 @@ TEST_CASE("every reason has its finding and one step to take") {
     covered.insert(verdict.metrics[0].reasons.begin(), verdict.metrics[0].reasons.end());
   }
   CHECK(covered.size() == all_of<Reason>().size());
+}
+
+TEST_CASE("a run from before the approval is to be repeated, not calibrated for") {
+  Trial trial;
+  trial.judge(90, 90);
+  trial.metric.facts->fingerprint = {"f2", {{"rubric", "r2"}}};
+  trial.record.approval->signature.at = "2030-01-02T00:00:00Z";
+  const Verdict verdict = trial.decided();
+  CHECK_THAT(next_step(verdict, {.started_at = "2030-01-01T00:00:00Z"}), ContainsSubstring("older than"));
+  CHECK_THAT(next_step(verdict, {.started_at = "2030-01-02T00:00:00Z"}), ContainsSubstring("calibrate"));
 }
 
 TEST_CASE("a suggested approval keeps every term, and a model's name stays one word") {
