@@ -76,6 +76,19 @@ std::optional<Mismatch> mismatch_of(const BaselineEvidence& baseline, const Stud
   return std::nullopt;
 }
 
+// Without a threshold, an audit has no bounds to correct. But it can show that the judge misses more failures
+// than it did in the study, enough to hide the fall that is allowed. Doubt counts towards that.
+bool overrated(const MetricEvidence& metric, const Gate& gate) {
+  const Terms& terms = gate.terms();
+  if (!metric.audit || terms.threshold) return false;
+  const Tally& tally = metric.tally;
+  const double uncorrected =
+      Share(tally.cases() - tally.count(Standing::failed), tally.cases()).rate().value_or(0);
+  const double by_the_judge =
+      std::min(uncorrected, carried_bounds(gate.study(), tally, terms.confidence).highest_lower);
+  return audited_bounds(*metric.audit, tally, terms.confidence).lowest_upper < by_the_judge - *terms.max_drop;
+}
+
 // ---- What the evidence says ----
 
 enum class Side { above, below, astride };
@@ -117,10 +130,12 @@ void check_threshold(MetricVerdict& verdict, const MetricEvidence& metric, const
   }
 }
 
-void check_baseline(MetricVerdict& verdict, const MetricEvidence& metric, const Terms& terms, bool fit) {
+void check_baseline(MetricVerdict& verdict, const MetricEvidence& metric, const Gate& gate, bool fit) {
+  const Terms& terms = gate.terms();
   if (!metric.baseline) return block(verdict, Reason::baseline_missing);
   const BaselineEvidence& baseline = *metric.baseline;
   verdict.mismatch = mismatch_of(baseline, metric.record->study);
+  if (!verdict.mismatch && fit && overrated(metric, gate)) verdict.mismatch = Mismatch::overrated;
   if (verdict.mismatch) return block(verdict, Reason::baseline_not_comparable);
 
   const std::size_t pairs = baseline.differences.pairs();
@@ -156,7 +171,7 @@ void apply(const Gate& gate, MetricVerdict& verdict, const MetricEvidence& metri
       block(verdict, Reason::cannot_pass);
   } else if (metric.tally.scored() > 0) {
     if (gate.terms().threshold) check_threshold(verdict, metric, gate, fit);
-    if (gate.terms().max_drop) check_baseline(verdict, metric, gate.terms(), fit);
+    if (gate.terms().max_drop) check_baseline(verdict, metric, gate, fit);
   }
   if (verdict.reasons.empty()) verdict.outcome = Outcome::pass;
 }

@@ -124,7 +124,15 @@ enum class Gap {
 };
 
 // Why a baseline is not comparable.
-enum class Mismatch { metric_absent, fingerprint, served_model, stopped_early, shard_lacking, few_pairs };
+enum class Mismatch {
+  metric_absent,
+  fingerprint,
+  served_model,
+  stopped_early,
+  shard_lacking,
+  few_pairs,
+  overrated
+};
 
 struct MetricVerdict {
   std::string name;

@@ -80,13 +80,18 @@ Advice on_mismatch(const MetricVerdict& metric) {
       case Mismatch::served_model: return "its provider served another model than in the study";
       case Mismatch::stopped_early: return "it stopped early";
       case Mismatch::shard_lacking: return "it lacks a shard (`assize verdict` merges them)";
+      case Mismatch::overrated:
+        return "the audit shows that people think much less of this release than the judge does";
       case Mismatch::few_pairs: break;
     }
     return "under 90% of its cases are in this run with the same id and input";
   };
   return {fmt::format("The baseline cannot be compared: {}.", cause()),
-          "Judge the last good release on today's inputs with `assize run --data FILE --out RUN`, then pass "
-          "`--baseline RUN`."};
+          metric.mismatch == Mismatch::overrated
+              ? "Read the audited cases that people failed and mend them, then draw a new audit."
+              : "Judge the last good release on today's inputs with `assize run --data FILE --out RUN`, then "
+                "pass "
+                "`--baseline RUN`."};
 }
 
 std::string needed_passes(const MetricVerdict& metric, const RunFacts& run) {

@@ -109,7 +109,7 @@ Advice on_audit(const MetricVerdict& metric, const RunFacts& run) {
   if (metric.unaudited_models.empty()) {
     return {fmt::format("An audit needs at least {} cases.", least_audited_cases), audit};
   }
-  const bool auditable = metric.approval->terms.threshold && run.dataset.cases >= least_audited_cases;
+  const bool auditable = run.dataset.cases >= least_audited_cases;
   return {
       fmt::format("The study holds no output of {}, and a judge can err differently on another model's work.",
                   some_of(metric.unaudited_models)),
