@@ -35,7 +35,7 @@ std::string cure_for_unscored(const MetricVerdict& metric, const RunFacts& run) 
   if (tally.count(Failure::timeout) * 2 > tally.unscored()) {
     return "Raise the judge's timeout_seconds and repeat `assize run`, which asks only for what is missing.";
   }
-  const std::string repeat = "Repeat `assize run`, which asks only for what is missing.";
+  std::string repeat = "Repeat `assize run`, which asks only for what is missing.";
   if (!metric.approval || tally.scored() == 0) return repeat;
   return repeat + " If the judge keeps refusing the same cases, approve again with a higher --max-unscored.";
 }
