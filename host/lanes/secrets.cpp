@@ -11,6 +11,8 @@
 namespace assize {
 namespace {
 
+constexpr std::string_view redacted = "[secret]";
+
 // Shorter values are placeholders such as "none", and ordinary replies are full of them.
 constexpr std::size_t shortest_secret = 5;
 constexpr std::size_t shortest_guessed_secret = 10;
@@ -21,13 +23,38 @@ bool named_like_a_secret(std::string_view name) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
 }
 
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const unsigned char c : text) {
-    const bool is_plain = std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.' || c == '~';
-    encoded += is_plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+// The length of `c` at the start of `text`, as it stands or as JSON or a URL may escape it; 0 if it is not
+// there.
+std::size_t spelling_of(unsigned char c, std::string_view text) {
+  for (const std::string_view escape : {"\\u00", "%"}) {
+    if (!text.starts_with(escape)) continue;
+    if (lower_ascii(text.substr(escape.size(), 2)) == fmt::format("{:02x}", c)) return escape.size() + 2;
   }
-  return encoded;
+  const char plain = static_cast<char>(c);
+  if (text.starts_with('\\') && std::ispunct(c) && text.substr(1).starts_with(plain)) return 2;
+  return text.starts_with(plain) ? 1 : 0;
+}
+
+std::size_t spelling_of(std::string_view secret, std::string_view text) {
+  std::size_t length = 0;
+  for (const unsigned char c : secret) {
+    const std::size_t next = spelling_of(c, text.substr(length));
+    if (next == 0) return 0;
+    length += next;
+  }
+  return length;
+}
+
+std::string without_escaped(std::string_view secret, std::string_view text) {
+  const std::string starts{secret.front(), '\\', '%'};
+  std::string kept;
+  for (std::size_t at = text.find_first_of(starts); at != std::string_view::npos;
+       at = text.find_first_of(starts)) {
+    const std::size_t length = spelling_of(secret, text.substr(at));
+    kept.append(text.substr(0, at)).append(length > 0 ? redacted : text.substr(at, 1));
+    text.remove_prefix(at + std::max<std::size_t>(length, 1));
+  }
+  return kept.append(text);
 }
 
 }  // namespace
@@ -44,22 +71,19 @@ Secrets::Secrets() {
 
 void Secrets::add(std::string_view secret) {
   secret = trim(secret);
-  // Of "Bearer abc", a provider echoes the last word alone; inside JSON or a URL it is escaped.
-  const std::string_view last_word = secret.substr(secret.rfind(' ') + 1);
-  const std::string in_json = replace_all(replace_all(last_word, "\\", "\\\\"), "\"", "\\\"");
-  for (std::string form :
-       {std::string(secret), std::string(last_word), in_json, replace_all(in_json, "/", "\\/"),
-        replace_all(in_json, "+", "\\u002B"), percent_encoded(last_word)}) {
-    if (form.size() >= shortest_secret && std::ranges::find(known_, form) == known_.end()) {
-      known_.push_back(std::move(form));
-    }
+  // Of "Bearer abc", a provider echoes the last word alone.
+  for (const std::string_view form : {secret, secret.substr(secret.rfind(' ') + 1)}) {
+    if (form.size() >= shortest_secret && std::ranges::find(known_, form) == known_.end())
+      known_.emplace_back(form);
   }
   std::ranges::sort(known_, std::greater(), &std::string::size);
 }
 
 std::string Secrets::redact(std::string text) const {
   for (const std::string& secret : known_) {
-    if (text.find(secret) != std::string::npos) text = replace_all(text, secret, "[secret]");
+    if (text.find(secret) != std::string::npos) text = replace_all(text, secret, redacted);
+    if (text.find('\\') != std::string::npos || text.find('%') != std::string::npos)
+      text = without_escaped(secret, text);
   }
   return text;
 }

@@ -166,6 +166,7 @@ TEST_CASE("secrets are redacted in the forms in which they come back") {
         R"([secret], "[secret]", [secret], none)");
   secrets.add(R"(pass"word\+1)");
   CHECK(secrets.redact(R"(pass\"word\\+1 abc/def\u002B123 abc%2Fdef%2B123)") == "[secret] [secret] [secret]");
+  CHECK(secrets.redact(R"(\u0061b%63/def%2b123, 50% \n abc\/de%)") == R"([secret], 50% \n abc\/de%)");
 }
 
 TEST_CASE("an adapter's name is never a path") {
