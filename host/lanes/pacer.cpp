@@ -9,6 +9,7 @@ namespace {
 
 constexpr std::uint64_t fewest_to_measure = 8;
 constexpr std::uint64_t most_doomed_at_first = 48;
+constexpr std::uint64_t long_climb = 50;
 constexpr Seconds long_enough_for_a_lock_out = 10;
 constexpr Seconds shortest_pause = 0.02;
 constexpr Seconds longest_pause = 1;
@@ -46,12 +47,24 @@ void Pacer::accepted(const Ticket& ticket, double used_tokens) {
 
 void Pacer::rejected(const Ticket& ticket, Seconds time, Seconds asked_wait) {
   ++rejections_;
+  // Answers overtake one another, and this one may belong before the span that is being measured.
+  if (ticket.number < measuring_from_.ticket.number) ++measuring_from_.rejections;
   const bool follows_another = ticket.number == last_rejected_ + 1;
   last_rejected_ = std::max(last_rejected_, ticket.number);
   if (ticket.number <= slowed_at_) return;
 
   rejected_in_a_row_ = follows_another ? rejected_in_a_row_ + 1 : 1;
+  const double rate_before = rate_;
+  const bool had_climbed = accepted_since_ > long_climb && std::isfinite(rate_);
   const bool measured = slow_down(ticket, time - ticket.time);
+  // During a long climb a bucket may have overflowed, which makes the measurement too low. So the rate falls
+  // only a little, unless the provider turns out to be closed.
+  if (measured) measured_rate_ = rate_;
+  if (rejected_in_a_row_ > 2 || asked_wait > longest_pause) {
+    rate_ = std::min(rate_, std::exchange(measured_rate_, never));
+  } else if (measured && had_climbed) {
+    rate_ = std::max(rate_, 0.75 * rate_before);
+  }
   const Seconds wait = pause(asked_wait);
   paced_until_ = std::max(paced_until_, time + wait);
   // A long closure says when the provider opens, and nothing about its pace while it is open.
@@ -82,9 +95,11 @@ bool Pacer::slow_down(const Ticket& ticket, Seconds round_trip) {
     return false;
   }
   const double measured = taken / elapsed;
-  measuring_from_ = {ticket, rejections_};
+  // Before the first rejection, and in a lock-out, time passes that says nothing of the provider's rate.
+  const bool is_first = measuring_from_.ticket.number == 0;
   const bool spans_a_lock_out = elapsed > long_enough_for_a_lock_out && measured < decline_.level / 2;
-  basis_ = spans_a_lock_out ? Basis::guessed : Basis::measured;
+  basis_ = is_first || spans_a_lock_out ? Basis::guessed : Basis::measured;
+  measuring_from_ = {ticket, rejections_};
 
   rate_ = std::clamp(0.96 * rate_, 0.97 * measured, 1.04 * measured);
 

@@ -48,6 +48,7 @@ class Pacer {
   Seconds tokens_free_at_ = 0;
 
   double rate_ = never;  // calls a second
+  double measured_rate_ = never;
   Seconds paced_until_ = 0;
   std::uint64_t sent_ = 0;
   std::uint64_t rejections_ = 0;

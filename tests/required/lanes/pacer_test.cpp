@@ -125,6 +125,15 @@ TEST_CASE("the pacer follows a limit that falls, and one that rises") {
   CHECK(outcome.rejected < 0.1);
 }
 
+TEST_CASE("a slow first call is not taken for a low limit") {
+  Pacer pacer({});
+  pacer.accepted(pacer.sent(0, 0), 0);
+  for (int burst = 0; burst < 20; ++burst) pacer.accepted(pacer.sent(5, 0), 0);
+  pacer.rejected(pacer.sent(5, 0), 5, 0);
+  for (int calls = 0; calls < 200; ++calls) pacer.accepted(pacer.sent(pacer.ready_at(), 0), 0);
+  CHECK(pacer.ready_at() < 10);
+}
+
 TEST_CASE("after a lock-out the lane gets back to its pace") {
   const Seconds from = GENERATE(0.0, 2.0);
   const auto locking = [from, limit = bucket(100, 20, 0)](Seconds time, std::size_t load) {
