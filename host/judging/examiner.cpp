@@ -83,9 +83,10 @@ Presentation::Presentation(CaseText text, const JudgingConfig& judging)
   std::swap(swapped->output, *swapped->output_b);
 }
 
-std::vector<Question> Presentation::questions(const CaseFacts& subject, std::size_t rank) const {
-  std::vector<Question> orders{{subject, straight, false, rank}};
-  if (swapped) orders.push_back({subject, *swapped, true, rank});
+std::vector<Question> Presentation::questions(const CaseFacts& subject, std::size_t rank,
+                                              bool has_fallback) const {
+  std::vector<Question> orders{{subject, straight, false, rank, has_fallback}};
+  if (swapped) orders.push_back({subject, *swapped, true, rank, has_fallback});
   return orders;
 }
 
@@ -143,10 +144,8 @@ Task<Row> Examiner::examine(Case subject, std::size_t rank) {
       continue;
     }
     asked = &judge;
-    std::vector<Question> questions = presentation.questions(row.subject, rank);
     const bool has_fallback = std::any_of(std::next(link), chain_.end(), is_working);
-    for (Question& question : questions) question.has_fallback = has_fallback;
-    Task<Evidence> consulting = consult(*link, std::move(questions));
+    Task<Evidence> consulting = consult(*link, presentation.questions(row.subject, rank, has_fallback));
     evidence = co_await consulting;
     evidence.judge = judge.config().name;
     const Unscored* unscored = evidence.unscored();

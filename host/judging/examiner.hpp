@@ -11,7 +11,8 @@ namespace assize {
 struct Presentation {
   Presentation(CaseText text, const JudgingConfig& judging);
 
-  std::vector<Question> questions(const CaseFacts& subject, std::size_t rank = 0) const;
+  std::vector<Question> questions(const CaseFacts& subject, std::size_t rank = 0,
+                                  bool has_fallback = false) const;
 
   CaseText straight;
   bool truncated;
