@@ -1,15 +1,12 @@
 #include "cli/command_line.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 #include <CLI/CLI.hpp>
-#include <array>
 #include <assize/json.hpp>
 #include <charconv>
 #include <functional>
 
-#include "lanes/discovery.hpp"
-#include "lanes/worker.hpp"
+#include "cli/sibling.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/log.hpp"
@@ -17,12 +14,6 @@
 
 namespace assize {
 namespace {
-
-constexpr std::array sibling_commands{std::pair("new", "Write a starter plugin in C++ or C"),
-                                      std::pair("check", "Run the conformance suite on a plugin"),
-                                      std::pair("pack", "Make a signed bundle of a plugin"),
-                                      std::pair("install", "Verify a bundle and install it"),
-                                      std::pair("remove", "Remove an installed plugin")};
 
 // CLI11 would read "-1" as a huge count and "010" as octal, and takes "nan" for a number.
 std::size_t count_from(const std::string& flag, std::string_view text) {
@@ -276,6 +267,7 @@ class CommandLine {
   void add_plugins() {
     CLI::App* plugin = app_.add_subcommand("plugin", "List, write, check, sign and install judge plugins");
     plugin->footer("Example:\n  assize plugin list");
+    add_common_options(Command(*plugin));
     add(
         "list", "Show the plugins that are found, broken or shadowed", "plugin list --json",
         [this] { return plugin_list_command(common_); }, plugin);
@@ -297,27 +289,6 @@ class CommandLine {
   VerdictOptions verdict_;
   CompareOptions compare_;
 };
-
-// An installation without the sibling, such as the offline archive, can still fail a plugin that does not
-// load.
-void refuse_unless_loadable(const fs::path& plugin) try {
-  if (std::error_code absent; fs::is_regular_file(plugin, absent)) Worker(plugin, ".").describe();
-} catch (const PluginError& error) {
-  throw Refusal(fmt::format("{} is broken: {}", plugin.string(), error.what()));
-}
-
-// The sibling does all but `plugin list`, which keeps archives and signatures out of the host.
-void hand_over_to_sibling(int argc, char** argv) {
-  if (argc < 3 || std::string_view(argv[1]) != "plugin") return;
-  for (const auto& [name, summary] : sibling_commands) {
-    if (std::string_view(argv[2]) != name) continue;
-    std::string sibling = executable_path().parent_path() / "assize-plugin";
-    if (std::string_view(name) == "check" && argc > 3 && !present(sibling)) refuse_unless_loadable(argv[3]);
-    argv[1] = sibling.data();
-    ::execv(sibling.c_str(), argv + 1);
-    throw_file_error(sibling, fmt::format("start the program that `assize plugin {}` needs", name));
-  }
-}
 
 }  // namespace
 

@@ -1,4 +1,5 @@
 // assize-plugin: what `assize plugin` hands over, so that the host needs no archive library.
+#include <fmt/core.h>
 #include <CLI/CLI.hpp>
 #include <functional>
 
@@ -33,9 +34,6 @@ class CommandLine {
     check.add_option("file", file_, "The plugin")->required()->type_name("FILE");
     check.add_option("--judge", check_.judge, "Take the settings of this judge of the project")
         ->type_name("NAME");
-    check.add_option("--config", config_, "That project (default assize.toml)")
-        ->type_name("FILE")
-        ->needs("--judge");
     check.add_option("--set", check_.settings, "Give a setting; repeat the key for a list")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
@@ -63,8 +61,12 @@ class CommandLine {
   int run(int argc, char** argv) {
     try {
       app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      return app_.exit(request);
     } catch (const CLI::ParseError& error) {
-      return app_.exit(error) == 0 ? 0 : 2;
+      const std::vector<CLI::App*> named = app_.get_subcommands();
+      throw SetupError(fmt::format("{}. See `assize plugin {}--help`.", error.what(),
+                                   named.empty() ? "" : named.front()->get_name() + " "));
     }
     log::set_verbose(verbose_);
     const Result result = chosen_();
@@ -77,6 +79,8 @@ class CommandLine {
                     const std::function<Result()>& action) {
     CLI::App& made = *app_.add_subcommand(name, job);
     made.footer("Example:\n  assize plugin " + example);
+    made.add_option("--config", config_, "The project for `check --judge` (default: assize.toml)")
+        ->type_name("FILE");
     made.add_flag("--json", json_, "Print one JSON document");
     made.add_flag("--verbose", verbose_, "Show what the plugin prints");
     made.callback([this, action] { chosen_ = action; });
