@@ -31,7 +31,15 @@ using Archive = std::unique_ptr<archive, int (*)(archive*)>;
   throw Refusal(fmt::format("it is damaged, or is no bundle ({}); get a whole copy", how));
 }
 
-void read_part(archive* tar, const Part& part, Bundle& bundle) {
+constexpr std::size_t block_bytes = 512;
+
+std::size_t in_whole_blocks(std::size_t size) { return (size + block_bytes - 1) / block_bytes * block_bytes; }
+
+// libarchive passes over padding unseen, and over whatever follows a tar file's end.
+bool is_zeros(std::string_view bytes) { return bytes.find_first_not_of('\0') == std::string_view::npos; }
+
+// Gives the bytes that follow the part and its padding.
+std::string_view read_part(archive* tar, std::string_view bytes, const Part& part, Bundle& bundle) {
   archive_entry* entry = nullptr;
   const bool found = archive_read_next_header(tar, &entry) == ARCHIVE_OK &&
                      archive_entry_filetype(entry) == AE_IFREG && archive_entry_pathname(entry) &&
@@ -42,14 +50,14 @@ void read_part(archive* tar, const Part& part, Bundle& bundle) {
   if (size < 0 || static_cast<std::size_t>(size) > part.max_bytes) {
     refuse_damaged(fmt::format("{} is over its limit of {} bytes", part.name, part.max_bytes));
   }
-  // In pieces, so that memory follows the bytes that are there rather than the size that is claimed.
-  std::string& content = bundle.*part.content;
-  std::array<char, 65536> piece;
-  while (content.size() < static_cast<std::size_t>(size)) {
-    const la_ssize_t got = archive_read_data(tar, piece.data(), piece.size());
-    if (got <= 0) refuse_damaged(fmt::format("{} is cut short", part.name));
-    content.append(piece.data(), static_cast<std::size_t>(got));
-  }
+  const auto length = static_cast<std::size_t>(size);
+  const std::size_t padded = in_whole_blocks(length);
+  const std::string_view rest = bytes.substr(static_cast<std::size_t>(archive_filter_bytes(tar, 0)));
+  if (rest.size() < padded) refuse_damaged(fmt::format("{} is cut short", part.name));
+  bundle.*part.content = rest.substr(0, length);
+  if (!is_zeros(rest.substr(length, padded - length)))
+    refuse_damaged(fmt::format("stray bytes follow {}", part.name));
+  return rest.substr(padded);
 }
 
 }  // namespace
@@ -116,10 +124,10 @@ Bundle read_bundle(std::string_view bytes) {
     refuse_damaged("it is not a plain tar file");
   }
   Bundle bundle;
-  for (const Part& part : parts) read_part(tar.get(), part, bundle);
-  if (archive_entry* more = nullptr; archive_read_next_header(tar.get(), &more) != ARCHIVE_EOF) {
-    refuse_damaged("it does not end after its three files");
-  }
+  std::string_view end;
+  for (const Part& part : parts) end = read_part(tar.get(), bytes, part, bundle);
+  if (!is_zeros(end)) refuse_damaged("it does not end after its three files");
+  if (end.size() < 2 * block_bytes || end.size() % block_bytes != 0) refuse_damaged("its end is cut short");
   return bundle;
 }
 

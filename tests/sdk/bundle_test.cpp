@@ -1,7 +1,5 @@
 #include "tool/bundle.hpp"
 
-#include <random>
-
 #include "catch.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
@@ -29,27 +27,26 @@ TEST_CASE("a bundle and its manifest read back as they were written") {
   CHECK(read_manifest(bundle.manifest) == manifest);
 }
 
-TEST_CASE("a bundle that is cut at any byte is refused, unless only its closing zeros are lost") {
+TEST_CASE("a bundle that is cut at any byte is refused") {
   const std::string whole = write_bundle(bundle);
-  const std::size_t content_end = whole.rfind('L') + 1;
-  for (std::size_t size = 0; size < whole.size(); ++size) {
-    const std::optional<Bundle> read = read_or_refuse(whole.substr(0, size));
-    if (read) REQUIRE((size >= content_end && *read == bundle));
-  }
+  for (std::size_t size = 0; size < whole.size(); ++size)
+    REQUIRE_FALSE(read_or_refuse(whole.substr(0, size)));
 }
 
-TEST_CASE("a damaged byte is refused, or stays one damaged byte for the digest and signature to find") {
+TEST_CASE("a bundle with anything after its end is refused") {
   const std::string whole = write_bundle(bundle);
-  std::mt19937 random(7);
-  int refused = 0;
-  for (int trial = 0; trial < 2000; ++trial) {
+  for (const std::string& more : {whole, std::string("x"), std::string(1, '\0')})
+    CHECK_FALSE(read_or_refuse(whole + more));
+}
+
+TEST_CASE("any damaged byte is refused, or changes a part for the digest and signature to find") {
+  const std::string whole = write_bundle(bundle);
+  for (std::size_t at = 0; at < whole.size(); ++at) {
     std::string damaged = whole;
-    damaged[random() % damaged.size()] = static_cast<char>(random());
-    const std::optional<Bundle> read = read_or_refuse(damaged);
-    refused += read ? 0 : 1;
-    if (read) REQUIRE(read->library.size() == bundle.library.size());
+    damaged[at] = static_cast<char>(~damaged[at]);
+    CAPTURE(at);
+    REQUIRE(read_or_refuse(damaged) != bundle);
   }
-  CHECK(refused > 0);
 }
 
 TEST_CASE("a manifest that cannot be used is refused with its cause") {
