@@ -67,6 +67,8 @@ Answer Requests::heed(const http::Complaint& complaint, Lessons known) {
   if (complaint.rejects({"temperature"}))
     return give_way(no_temperature, fixed_.find("temperature"), "temperature");
   if (complaint.rejects({"max_tokens"})) {
+    // A smaller cap would leave even less room for the thinking.
+    if (complaint.says({"budget_tokens"})) return complaint.blame("max_tokens, or its thinking budget");
     if (!fixed_.find("max_tokens")) return give_way(small_cap, false, "max_tokens");
     // Where the prompt shares the fault, shorter cases may yet fit.
     return complaint.says({"context", "input"}) ? complaint.answer() : complaint.blame("max_tokens");

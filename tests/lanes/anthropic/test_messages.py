@@ -50,6 +50,7 @@ def test_the_users_fields_stand_beside_the_schema(project, serve):
 def test_each_stop_reason_gets_its_status(project, serve):
     statuses = {"end_turn": "ok", "stop_sequence": "ok", "refusal": "missing", "max_tokens": "malformed"}
     statuses |= {"model_context_window_exceeded": "malformed", "tool_use": "provider_error"}
+    statuses |= {"schema_enforcement_failed": "provider_error", "not_yet_invented": "provider_error"}
     provider = serve(lambda asked: message(stop=asked.case))
     project.configure(judge(provider), [case(stop) for stop in statuses])
     assert {row["id"]: row["status"] for row in project.run().rows} == statuses
@@ -110,6 +111,7 @@ def test_a_value_that_the_user_set_is_never_dropped(project, serve, name, value)
         (error(529, "Overloaded", {"retry-after-ms": 1}, type="overloaded_error"), 2, "ran"),
         (error(429, "Slow down", {"retry-after-ms": 1}, type="rate_limit_error"), 2, "ran"),
         (invalid("prompt is too long: 250000 tokens > 200000 maximum"), 1, "ran"),
+        (invalid("`max_tokens` must be greater than `thinking.budget_tokens`."), 0, "stopped"),
         (invalid("You have reached your specified API usage limits."), 0, "stopped"),
         (error(429, type="rate_limit_error", details={"error_code": "enforced_spend_limit_reached"}), 0, "stopped"),
         (error(401, "invalid x-api-key", type="authentication_error"), 0, "stopped"),
