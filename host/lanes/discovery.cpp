@@ -48,11 +48,17 @@ std::optional<fs::path> user_plugin_folder() {
 
 std::vector<fs::path> plugin_folders() {
   std::vector<fs::path> folders;
+  // A folder that is named twice would shadow itself.
+  const auto add = [&](const fs::path& folder) {
+    std::error_code absent;
+    const auto is_same = [&](const fs::path& earlier) { return fs::equivalent(earlier, folder, absent); };
+    if (std::ranges::none_of(folders, is_same)) folders.push_back(folder);
+  };
   for (const std::string_view folder : split(environment("ASSIZE_PLUGIN_PATH"), ':')) {
-    if (!folder.empty()) folders.push_back(fs::absolute(folder));
+    if (!folder.empty()) add(fs::absolute(folder));
   }
-  if (const auto folder = user_plugin_folder()) folders.push_back(*folder);
-  folders.push_back(executable_path().parent_path().parent_path() / "lib/assize/plugins");
+  if (const auto folder = user_plugin_folder()) add(*folder);
+  add(executable_path().parent_path().parent_path() / "lib/assize/plugins");
   return folders;
 }
 

@@ -106,9 +106,9 @@ Result install_plugin(const fs::path& bundle_file, const fs::path& signers) try 
   const fs::path path = installed_path(manifest.name);
   const std::optional<fs::path> earlier = find_plugin(manifest.name);
   put_in_place(manifest, bundle.library, path);
-  if (const std::optional<fs::path> used = find_plugin(manifest.name); used && used != path) {
+  if (const std::optional<fs::path> used = find_plugin(manifest.name); used && !fs::equivalent(*used, path)) {
     log::warn(fmt::format("runs will still use {}, which is on ASSIZE_PLUGIN_PATH", used->string()));
-  } else if (earlier && earlier != path) {
+  } else if (earlier && !fs::equivalent(*earlier, path)) {
     log::warn(fmt::format("runs will now use this plugin in place of {}", earlier->string()));
   }
 

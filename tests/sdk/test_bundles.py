@@ -168,3 +168,24 @@ def test_mistakes_in_usage_name_their_cause_and_harm_nothing(team, project):
     assert "other means" in project.assize("plugin", "remove", "fake", code=2).err
     assert "cannot name an adapter" in project.assize("plugin", "remove", "../../ours", code=2).err
     assert team.files() == before
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "--json plugin install good.bundle",
+        "plugin --json install good.bundle",
+        "--config plugin --verbose plugin --json install good.bundle",
+        "plugin install --config=absent.toml good.bundle --json",
+    ],
+)
+def test_the_common_options_may_stand_anywhere(team, project, words):
+    assert project.assize(*words.split(), "--signers", "signers").json["name"] == "quirky"
+
+
+def test_a_folder_that_is_named_twice_does_not_shadow_itself(team, project):
+    team.install()
+    env = {"ASSIZE_PLUGIN_PATH": f"{team.installed.parent}/."}
+    assert not team.install(env=env).err
+    listed = project.assize("plugin", "--json", "list", env=env).json
+    assert [plugin["shadowed_by"] for plugin in listed if plugin["name"] == "quirky"] == [None]
