@@ -8,7 +8,7 @@ if [[ -d plugins/openai || -d plugins/anthropic ]]; then
   BUILD_PACKAGES+=(libcurl4-openssl-dev ca-certificates)
 fi
 
-TEST_PACKAGES=(catch2 python3-pytest python3-jsonschema python3-yaml openssl git file dpkg-dev)
+TEST_PACKAGES=(catch2 python3-pytest python3-jsonschema python3-yaml openssl git file dpkg-dev zsh fish)
 # Ubuntu has Chromium only as a snap, so there the pages' tests run only if a browser is already installed.
 if grep -qsx ID=debian /etc/os-release; then
   TEST_PACKAGES+=(chromium chromium-driver python3-selenium cmark-gfm)

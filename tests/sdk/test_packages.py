@@ -75,7 +75,16 @@ def test_only_the_http_package_needs_libcurl(project, packages):
     assert set(needs) == {"assize", "assize-dev"} | with_http
     assert {name for name in needs if "libcurl" in needs[name]} == with_http
 
+    for package in packages.glob("*.deb"):
+        assert f"doc/{package.name.split('_')[0]}/copyright" in shell("dpkg-deb", "--contents", package)
+
     (host,) = packages.glob("assize_*.deb")
     shell("dpkg-deb", "--extract", host, project.root / "system")
     assert not http_plugins & {path.name for path in project.root.glob("system/usr/lib/assize/plugins/*")}
     do_the_main_job(project, project.root / "system/usr/bin/assize", env=project.env)
+
+
+def test_the_archive_says_why_it_cannot_install_a_bundle(project, offline):
+    project.program = offline / "bin/assize"
+    assert "offline archive" in project.assize("plugin", "install", "b", "--signers", "s", code=2).err
+    project.assize("plugin", "check", "--json", project.write("assize-text.so", "no library"), code=1)
