@@ -43,6 +43,11 @@ const assize_plugin& load_entry(const fs::path& file) {
   return library.get<const assize_plugin>("assize_plugin_entry");
 }
 
+// A later flag may guard a secret or a gate, as two of today's do, so none is passed over.
+[[noreturn]] void refuse_unknown(std::string_view what) {
+  throw PluginError(fmt::format("{} that this Assize does not know: upgrade Assize", what));
+}
+
 struct Opening : assize_opening {
   mutable Declined declined{.reason = no_reason_given};
 };
@@ -58,6 +63,7 @@ struct Call : assize_call {
 
 void take_answer(const assize_call* call, const assize_answer* given) {
   const assize_answer answer = widened(*given);
+  if (given->size == 0) return;  // taken as zeros, it would pass for an empty reply
   ++Call::of(call).answers;
   Call::of(call).result = {0,
                            answer.outcome,
@@ -93,8 +99,9 @@ LoadedPlugin::LoadedPlugin(const fs::path& file) {
   }
   entry_ = widened(entry);
   if (!entry_.name || !entry_.open || !entry_.judge || !entry_.close) {
-    throw PluginError("its entry table lacks one of name, open, judge and close");
+    throw PluginError("its entry table lacks one of size, name, open, judge and close");
   }
+  if (entry_.flags >= 2 * ASSIZE_SYNTHETIC) refuse_unknown("it has a flag");
   if ((entry_.flags & (ASSIZE_WANTS_MESSAGES | ASSIZE_WANTS_CASE)) == 0) {
     throw PluginError("its flags have neither ASSIZE_WANTS_MESSAGES nor ASSIZE_WANTS_CASE");
   }
@@ -108,8 +115,8 @@ PluginDescription LoadedPlugin::describe() const {
   PluginDescription description{copy(entry_.name), copy(entry_.version), copy(entry_.summary),
                                 entry_.revision,   entry_.flags,         entry_.max_concurrency};
   for (const assize_setting& setting : std::span(entry_.settings, entry_.setting_count)) {
-    if (setting.type > ASSIZE_SETTING_TABLE) {
-      throw PluginError(fmt::format("its setting {} has an unknown type", copy(setting.name)));
+    if (setting.type > ASSIZE_SETTING_TABLE || setting.flags >= 2 * ASSIZE_NAMES_SECRETS) {
+      refuse_unknown(fmt::format("its setting {} has a type or a flag", copy(setting.name)));
     }
     description.settings.push_back({copy(setting.name), setting.type, setting.flags, copy(setting.summary)});
   }

@@ -43,8 +43,10 @@ std::optional<std::string> fault_in(const PluginDescription& plugin, const fs::p
 
 std::optional<std::string> fault_in(const Answer& answer) {
   if (answer.times_given != 1) {
-    return fmt::format("`judge` returned after calling `answer` {} times; call it exactly once",
-                       answer.times_given);
+    return fmt::format(
+        "`judge` returned after calling `answer` {} times; call it exactly once, with `size` set to "
+        "sizeof(assize_answer)",
+        answer.times_given);
   }
   if (answer.outcome > ASSIZE_FAILED) return fmt::format("{} is not an assize_outcome", answer.outcome);
   if (answer.hint > ASSIZE_HOPELESS) return fmt::format("{} is not an assize_hint", answer.hint);

@@ -94,8 +94,10 @@ std::vector<Specimen> marked_specimens(const PluginDescription& plugin) {
 }
 
 Specimen stalling_specimen(const PluginDescription& plugin) {
-  return specimen(plugin, "check-stall",
-                  {.input = Field{"Ticket number check-stall: are you there?"}, .output = {"Yes."}});
+  // The mark is in each part, since a plugin may send only some of them on.
+  return specimen(
+      plugin, "check-stall",
+      {.input = Field{"Ticket number check-stall: are you there?"}, .output = {"Yes, check-stall."}});
 }
 
 }  // namespace assize::tool

@@ -11,6 +11,8 @@
 enum quirk {
   NONE,
   WRONG_ABI,
+  LATER_FLAG,
+  LATER_SETTING_FLAG,
   WRONG_NAME,
   TAKES_A_HOST_KEY,
   CRASHES_ON_OPEN,
@@ -24,6 +26,7 @@ enum quirk {
   NEVER_ANSWERS,
   ANSWERS_TWICE,
   UNKNOWN_OUTCOME,
+  FORGETS_THE_SIZE,
   FORGETS_PAIRS,
   SHARES_ITS_REPLY,
   SHARES_ITS_SCORE,
@@ -104,6 +107,7 @@ static void judge_case(void* judge, const assize_call* call) {
   snprintf(reply, sizeof reply, pair ? "{\"a\": %s, \"b\": %s}" : "%s", verdict, verdict);
 
   assize_answer answer = {.size = sizeof answer, .outcome = is(UNKNOWN_OUTCOME) ? 77 : ASSIZE_REPLIED};
+  if (is(FORGETS_THE_SIZE)) answer.size = 0;
   if (call->seconds_left(call) == 0) answer.outcome = ASSIZE_TIMED_OUT;
   if (is(ECHOES_ITS_SECRET)) {
     answer.outcome = ASSIZE_FAILED;
@@ -119,8 +123,9 @@ static void close_judge(void* judge) {
   if (is(CRASHES_ON_CLOSE)) abort();
 }
 
-static const assize_setting settings[] = {{QUIRK == TAKES_A_HOST_KEY ? "concurrency" : "login_env",
-                                           ASSIZE_SETTING_TEXT, ASSIZE_NAMES_SECRETS, "A secret"}};
+static const assize_setting settings[] = {
+    {QUIRK == TAKES_A_HOST_KEY ? "concurrency" : "login_env", ASSIZE_SETTING_TEXT,
+     ASSIZE_NAMES_SECRETS << (QUIRK == LATER_SETTING_FLAG), "A secret"}};
 
 const assize_plugin assize_plugin_entry = {
     .size = sizeof(assize_plugin),
@@ -128,7 +133,7 @@ const assize_plugin assize_plugin_entry = {
     .name = QUIRK == WRONG_NAME ? "other" : "quirky",
     .version = "1.0",
     .summary = "A plugin with one quirk",
-    .flags = ASSIZE_WANTS_CASE,
+    .flags = ASSIZE_WANTS_CASE | (QUIRK == LATER_FLAG ? 2 * ASSIZE_SYNTHETIC : 0),
     .max_concurrency = QUIRK == SHARES_BUT_TAKES_ONE_CALL,
     .settings = settings,
     .setting_count = 1,

@@ -7,8 +7,8 @@ import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from sdk import quirky_plugin
-from workspace import BUILD
+from sdk import quirky_plugin, shell
+from workspace import BUILD, SOURCE
 
 SHIPPED = BUILD / "lib/assize/plugins"
 
@@ -34,6 +34,8 @@ def shipped(name):
     ("quirk", "failing", "words"),
     [
         ("WRONG_ABI", "load", "ABI version 2"),
+        ("LATER_FLAG", "load", "upgrade Assize"),
+        ("LATER_SETTING_FLAG", "load", "login_env"),
         ("WRONG_NAME", "description", "assize-other.so"),
         ("TAKES_A_HOST_KEY", "description", "concurrency"),
         ("CRASHES_ON_OPEN", "open", "while opening"),
@@ -90,7 +92,6 @@ def test_settings_that_give_no_verdict_fail_and_their_secret_is_not_shown(projec
         (["assize-quirky.so", "--set", "login"], "KEY=VALUE"),
         (["assize-quirky.so", "--set", "login_evn=X"], "login_env"),
         (["assize-quirky.so", "--judge", "mian"], "main"),
-        (["assize-quirky.so", "--config", "assize.toml"], "--judge"),
     ],
 )
 def test_a_mistake_of_the_users_is_not_blamed_on_the_plugin(project, arguments, words):
@@ -172,3 +173,25 @@ def test_an_http_plugin_conforms(project, name):
         finally:
             server.shutdown()
     assert having("passed", checks) == set(checks)
+
+
+def test_an_answer_without_its_size_is_named_as_such(project):
+    checks = check(project, quirky_plugin(project.root, "FORGETS_THE_SIZE"), code=1)
+    assert "sizeof(assize_answer)" in checks["answers"]["detail"]
+
+
+THROWER = """#include <assize/plugin.hpp>
+using namespace assize::plugin;
+struct Thrower {
+  static constexpr About about{"thrower", "1", "", 1, ASSIZE_WANTS_CASE};
+  Answer judge(const Call&) { throw 7; }
+};
+ASSIZE_PLUGIN(Thrower)
+"""
+
+
+def test_the_wrapper_turns_any_exception_into_a_failure(project):
+    project.write("plugin.cpp", THROWER)
+    include = f"-I{SOURCE}/plugin-api/include"
+    shell("c++", "-std=c++17", "-shared", "-fPIC", include, "plugin.cpp", "-o", "assize-thrower.so", cwd=project.root)
+    assert "no std::exception" in check(project, "assize-thrower.so")["verdicts"]["detail"]

@@ -1,6 +1,9 @@
 """Plugins built outside the tree, against an installation alone."""
 
+import re
 import shutil
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from sdk import shell
@@ -107,3 +110,29 @@ def test_the_anthropic_plugin_builds_outside_the_tree(project, prefix):
     built = build(shutil.copytree(SOURCE / "plugins/anthropic", project.root / "anthropic"), prefix)
     assert exports(built / "assize-anthropic.so") == ["assize_plugin_entry"]
     project.assize("plugin", "check", built / "assize-anthropic.so")
+
+
+@links_the_kit
+def test_the_guides_http_plugin_builds_and_conforms(project, prefix):
+    if not (prefix / "lib/pkgconfig/assize-http.pc").exists():
+        pytest.skip("the HTTP kit is not in this build")
+    (source,) = re.findall(r"^```cpp\n(.*?)^```", (SOURCE / "docs/plugins.md").read_text(), re.MULTILINE | re.DOTALL)
+    library = project.root / "assize-web.so"
+    flags = pkg_config(project, prefix, "assize-http")
+    shell("c++", "-std=c++17", "-shared", "-fPIC", project.write("web.cpp", source), *flags, "-o", library)
+
+    class Service(BaseHTTPRequestHandler):
+        def do_POST(self):
+            if b"check-stall" in self.rfile.read(int(self.headers["Content-Length"])):
+                self.rfile.read()  # until the plugin hangs up
+                return
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(b'{"rationale": "Fine.", "score": 1}')
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Service) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"base_url=http://127.0.0.1:{server.server_port}"
+        checks = project.assize("plugin", "check", library, "--set", address, "--json").json["checks"]
+        server.shutdown()
+    assert [check["name"] for check in checks if check["status"] != "passed"] == ["threads"]

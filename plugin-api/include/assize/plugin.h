@@ -24,10 +24,10 @@
 extern "C" {
 #endif
 
-/* The host declines a plugin that was built for another version. */
+/* The host declines a plugin of another version, or with a flag or a setting type that it does not know. */
 #define ASSIZE_ABI_VERSION 1
 
-/* UTF-8, which may hold NUL bytes. Text from the host also has a NUL at data[size]. */
+/* UTF-8, which may hold NUL bytes. The host's has a NUL at data[size]; a plugin's may be {NULL, 0}. */
 typedef struct assize_text {
   const char* data;
   size_t size;

@@ -133,6 +133,8 @@ struct Answer {
 
 namespace detail {
 
+inline constexpr const char* foreign_exception = "the plugin threw something that is no std::exception";
+
 template <class Judge, class = void>
 struct DeclaredSettings {
   static constexpr const assize_setting* first = nullptr;
@@ -157,6 +159,8 @@ void* open(const assize_opening* opening) noexcept {
     opening->decline(opening, ASSIZE_BAD_SETTING, error.setting, error.what());
   } catch (const std::exception& error) {
     opening->decline(opening, ASSIZE_MISSING_PREREQUISITE, nullptr, error.what());
+  } catch (...) {
+    opening->decline(opening, ASSIZE_MISSING_PREREQUISITE, nullptr, foreign_exception);
   }
   return nullptr;
 }
@@ -180,6 +184,8 @@ void judge(void* instance, const assize_call* call) noexcept {
     deliver(call, static_cast<Judge*>(instance)->judge(Call(*call)));
   } catch (const std::exception& error) {
     deliver(call, Answer::failed(error.what()));
+  } catch (...) {
+    deliver(call, Answer::failed(foreign_exception));
   }
 }
 
