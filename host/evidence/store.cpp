@@ -50,12 +50,20 @@ Descriptor lock_folder_of(const fs::path& file) {
   return lock;
 }
 
+std::int64_t ask(sqlite::Database& database, const char* query) {
+  sqlite::Statement statement(database, query);
+  statement.step();
+  return statement.integer(0);
+}
+
 sqlite::Database open_database(const fs::path& file) {
   sqlite::Database database(file);
-  sqlite::Statement version(database, "PRAGMA user_version");
-  version.step();
-  const std::int64_t format = version.integer(0);
-  version.reset();
+  const std::int64_t format = ask(database, "PRAGMA user_version");
+  if (ask(database, "SELECT count(*) > 0 AND sum(name = 'replies') = 0 FROM sqlite_master") != 0 &&
+      format <= store_format) {
+    throw SetupError({file.string()},
+                     "this database is not an evidence store. Choose another file with --store.");
+  }
   if (format > store_format) {
     throw SetupError(
         {file.string()},
@@ -183,9 +191,7 @@ Store::Pruned Store::prune(std::size_t days) {
         .step();
     const auto removed = static_cast<std::size_t>(database.changes());
     if (removed > 0) database.execute("VACUUM");
-    sqlite::Statement count(database, "SELECT count(*) FROM replies");
-    count.step();
-    return Pruned{removed, static_cast<std::size_t>(count.integer(0))};
+    return Pruned{removed, static_cast<std::size_t>(ask(database, "SELECT count(*) FROM replies"))};
   });
 }
 

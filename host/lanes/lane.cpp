@@ -15,6 +15,7 @@ using namespace std::chrono_literals;
 
 constexpr Seconds hang_grace = 1.25;
 constexpr Seconds probe_interval = 0.5;
+constexpr double first_wave = 0.2;  // the share of a round trip that it takes to send
 constexpr std::size_t most_deaths_alone = 2;
 constexpr std::size_t most_fatal_in_a_row = 10;
 constexpr std::size_t longest_reason = 2000;
@@ -155,6 +156,7 @@ void Lane::settle(Call& call, Answer answer, Seconds time) {
   if (answer.outcome > ASSIZE_REFUSED) return settle_failure(call, answer, time);
 
   retry_.succeeded();
+  if (window_.warming_up()) pacer_.spread(options_.concurrency, (time - call.ticket_.time) * first_wave);
   window_.answered(call.load_, call.ticket_.time, time);
   pacer_.accepted(call.ticket_, static_cast<double>(answer.input_tokens + answer.output_tokens));
   if (answer.outcome != ASSIZE_REPLIED) return finish(call, unscored_of(answer, options_.timeout));

@@ -25,9 +25,14 @@ void occupy(Seconds& free_at, Seconds time, Seconds span) {
 
 Seconds Pacer::ready_at() const { return std::max({requests_free_at_, tokens_free_at_, paced_until_}); }
 
+void Pacer::spread(std::uint64_t calls, Seconds span) {
+  spread_until_ = sent_ + calls;
+  spread_gap_ = span / static_cast<double>(calls);
+}
+
 Pacer::Ticket Pacer::sent(Seconds time, double estimated_tokens) {
   if (sent_ == 0) measuring_from_.ticket.time = time;
-  occupy(paced_until_, time, 1 / rate_);
+  occupy(paced_until_, time, std::max(1 / rate_, sent_ < spread_until_ ? spread_gap_ : 0));
   occupy(requests_free_at_, time, 60 / limits_.requests_per_minute.value_or(never));
   occupy(tokens_free_at_, time, 60 * estimated_tokens / limits_.tokens_per_minute.value_or(never));
   return {++sent_, time, estimated_tokens};

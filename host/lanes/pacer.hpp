@@ -27,6 +27,9 @@ class Pacer {
 
   Seconds ready_at() const;
 
+  // Spreads the next `calls` over `span`, so that a rejection can come back before all of them are out.
+  void spread(std::uint64_t calls, Seconds span);
+
   Ticket sent(Seconds time, double estimated_tokens);
   void accepted(const Ticket& ticket, double used_tokens);  // 0 when unknown
   void rejected(const Ticket& ticket, Seconds time, Seconds asked_wait);
@@ -48,8 +51,9 @@ class Pacer {
   Seconds tokens_free_at_ = 0;
 
   double rate_ = never;  // calls a second
-  double measured_rate_ = never;
   Seconds paced_until_ = 0;
+  std::uint64_t spread_until_ = 0;  // a call's number
+  Seconds spread_gap_ = 0;
   std::uint64_t sent_ = 0;
   std::uint64_t rejections_ = 0;
   Mark measuring_from_;

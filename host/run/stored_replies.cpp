@@ -5,6 +5,10 @@
 namespace assize {
 
 std::filesystem::path store_file(const Project& project, const CommonOptions& common) {
+  // A file that is no database is taken for a damaged store and moved, which a slip must not do to the cases.
+  if (common.store && common.store->extension() != ".db") {
+    throw SetupError({common.store->string()}, "--store names an evidence store, so it must end in .db.");
+  }
   return common.store.value_or(project.state_folder() / "evidence.db");
 }
 

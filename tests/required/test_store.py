@@ -14,7 +14,10 @@ NAMES = [f"c{i}" for i in range(120)]
 
 
 def stored(project):
-    with suppress(sqlite3.Error), closing(sqlite3.connect(f"file:{project.root}/.assize/evidence.db?mode=ro", uri=True)) as db:
+    with (
+        suppress(sqlite3.Error),
+        closing(sqlite3.connect(f"file:{project.root}/.assize/evidence.db?mode=ro", uri=True)) as db,
+    ):
         return db.execute("SELECT count(*) FROM replies").fetchone()[0]
     return 0
 
@@ -58,6 +61,16 @@ def test_runs_share_a_store_even_a_damaged_one(project):
     assert (project.root / ".assize/evidence.db.damaged").read_bytes().startswith(b"garbage")
     last = project.run()
     assert (last.rows, last.lane["calls"]) == (expected, 0)
+
+
+def test_a_file_that_is_not_a_store_is_left_alone(project):
+    project.configure(cases=[case("c")])
+    with closing(sqlite3.connect(project.root / "orders.db")) as other:
+        other.execute("CREATE TABLE orders (id)")
+    for name in ("cases.jsonl", "orders.db"):
+        before = (project.root / name).read_bytes()
+        assert name in project.run("--store", name, code=2).err
+        assert (project.root / name).read_bytes() == before
 
 
 def test_a_budget_is_spent_in_order_and_counts_repairs_and_retries(project):

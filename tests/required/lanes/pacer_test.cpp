@@ -6,6 +6,7 @@
 #include <functional>
 #include <map>
 #include <random>
+#include <utility>
 
 #include "catch.hpp"
 
@@ -149,6 +150,14 @@ TEST_CASE("rejections at random do not bring the lane to a standstill") {
   };
   CAPTURE(share);
   CHECK(simulate(flaky, 20000, 1).rate >= 0.5 * 64 * (1 - share));
+}
+
+TEST_CASE("a first wave is spread out, and later ones are not") {
+  Pacer pacer({});
+  pacer.spread(10, 1);
+  Seconds time = 100;
+  for (int call = 0; call < 30; ++call) pacer.sent(time = std::max(time, pacer.ready_at()), 0);
+  CHECK(time == Approx(101).margin(0.01));
 }
 
 TEST_CASE("configured limits hold, on the tokens that were really used") {
