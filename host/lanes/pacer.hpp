@@ -51,6 +51,7 @@ class Pacer {
   Seconds tokens_free_at_ = 0;
 
   double rate_ = never;  // calls a second
+  double measured_rate_ = never;
   Seconds paced_until_ = 0;
   std::uint64_t spread_until_ = 0;  // a call's number
   Seconds spread_gap_ = 0;
