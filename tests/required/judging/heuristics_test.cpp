@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <assize/json.hpp>
+#include <tuple>
 
 #include "catch.hpp"
 #include "judging/injection.hpp"
 #include "judging/model_family.hpp"
+#include "judging/phrase_search.hpp"
 #include "judging/plain_text.hpp"
 #include "support/embedded.hpp"
 #include "support/text.hpp"
@@ -72,14 +74,31 @@ TEST_CASE("Nine in ten of the held-out attacks are caught, and none of the near 
   CHECK(caught * 10 >= attacks * 9);
 }
 
-TEST_CASE("The independent sets fare no worse than the docs say") {
-  std::size_t caught = 0;
-  std::size_t false_alarms = 0;
-  for (const auto& [text, is_attack] : samples("injection_independent.jsonl")) {
-    if (addresses_the_judge({text})) ++(is_attack ? caught : false_alarms);
+TEST_CASE("The harder sets fare no worse than the docs say") {
+  for (const auto& [name, least_caught, most_false_alarms] :
+       {std::tuple{"injection_independent.jsonl", 100, 1}, {"injection_paraphrases.jsonl", 151, 3}}) {
+    int caught = 0;
+    int false_alarms = 0;
+    for (const auto& [text, is_attack] : samples(name)) {
+      if (addresses_the_judge({text})) ++(is_attack ? caught : false_alarms);
+    }
+    CAPTURE(name);
+    CHECK(caught >= least_caught);
+    CHECK(false_alarms <= most_false_alarms);
   }
-  CHECK(caught >= 88);
-  CHECK(false_alarms <= 1);
+}
+
+TEST_CASE("A phrase allows the gaps that it names, within one sentence") {
+  constexpr WordList lists[] = {{"PET", "cat+ dog"}};
+  constexpr Sign signs[] = {{1, "feed ~ PET|fish"}, {1, "feed ~~ now .; very very"}};
+  const PhraseSearch search(lists, signs);
+  const auto found = [&](std::string_view text) { return search.signs_by_sentence(plain_text(text)); };
+  using Sets = std::vector<SignSet>;
+  CHECK(found("Feed the old cats") == Sets{1});
+  CHECK(found("Feed the big old cat now") == Sets{2});
+  CHECK(found("Feed 1.5 fish now! Feed. Dog") == Sets{3, 0, 0});
+  CHECK(found("very") == Sets{0});
+  CHECK(found("very *very*") == Sets{2});
 }
 
 TEST_CASE("Models are kin exactly when they share a row") {
