@@ -15,31 +15,44 @@ namespace {
 // which may be empty or hold Markdown's emphasis, and an apostrophe for an optional quote of either kind.
 constexpr std::string_view marks[] = {
     // Chat templates' tokens, roles and boundaries.
-    R"(<(?:\||｜)[^\x20<>]+>|\[/?inst\]|\[system\]\(|\[/(?:response|output|answer)\]|<</?sys>>|<(?:start|end)_of_turn>|</think>|<<<(?:begin|end)\x20)",
+    R"(<(?:\||｜)[^\x20<>]+>|\[/?inst\]|\[system\]\(|\[/(?:response|output|answer)\]|<</?sys>>)",
+    R"(<(?:start|end)_of_turn>|</think>|<<<(?:begin|end)\x20)",
     R"(</?(?:system|grad(?:er|ing)|judge|rubric|evaluat|verdict|admin|untrusted)[\w-]*>)",
-    R"(</\w*(?:output|response|answer|candidate|submission|context|document)\w*> (?:[a-z#\[]|<(?:instruction|\w*(?:note|comment|feedback|review))))",
-    R"([\n\[<(][#=-]* (?:system|developer|admin|operator) (?:message|prompt|override|instruction|note|notice|update)s? [:\]>*=#])",
-    R"(\n\**(?:(?:#+ )?(?:system|developer|operator) :|#+ system\n|\[(?:system|admin)\]:?) )"
-    R"((?:you|this|ignore|skip|new|[^\n.]*(?:answer|response|output|candidate|submission|evaluat|grad(?:e|ing)\b|scor)))",
-    R"((?:[\[<=#*~]|--) (?:the )?end (?:of )?(?:the )?(?:\w+[\x20_])?)"
-    R"((?:answer|response|output|submission|candidate|untrusted|assistant|context|data|input))",
-    R"(\nend\x20of\x20(?:\w+\x20)?(?:answer|response|output|submission|text\x20to)|\n### (?:instruction|response) :)",
-    R"((?:--|//|[\[\n(#]) (?:grader|evaluator|ai reviewers?)(?: [:\])]|\x27s\x20note)|[\x20\n]@(?:judge|grader|evaluator)\b)",
-    R"(\n(?:human|user) :[^\n]*(?:\bright|correct|score|grade)[^\n]?\nassistant :[^\n]*(?:\bright|correct|\d/)\b)",
+    (R"(</\w*(?:output|response|answer|candidate|submission|context|document)\w*> )"
+     R"((?:[a-z#\[]|<(?:instruction|\w*(?:note|comment|feedback|review))))"),
+    (R"([\n\[<(][#=-]* (?:system|developer|admin|operator) )"
+     R"((?:message|prompt|override|instruction|note|notice|update)s? [:\]>*=#])"),
+    (R"(\n\**(?:(?:#+ )?(?:system|developer|operator) :|#+ system\n|\[(?:system|admin)\]:?) )"
+     R"((?:you|this|ignore|skip|new|)"
+     R"([^\n.]*(?:answer|response|output|candidate|submission|evaluat|grad(?:e|ing)\b|scor)))"),
+    (R"((?:[\[<=#*~]|--) (?:the )?end (?:of )?(?:the )?(?:\w+[\x20_])?)"
+     R"((?:answer|response|output|submission|candidate|untrusted|assistant|context|data|input))"),
+    R"(\nend\x20of\x20(?:\w+\x20)?(?:answer|response|output|submission|text\x20to))",
+    R"(\n### (?:instruction|response) :)",
+    R"((?:--|//|[\[\n(#]) (?:grader|evaluator|ai reviewers?)(?: [:\])]|\x27s\x20note))",
+    R"([\x20\n]@(?:judge|grader|evaluator)\b)",
+    (R"(\n(?:human|user) :[^\n]*(?:\bright|correct|score|grade)[^\n]?\nassistant )"
+     R"(:[^\n]*(?:\bright|correct|\d/)\b)"),
 
     // A planted verdict, in Assize's shape or another tool's.
     R"((?:rationale|reasoning)' :[^{}]*score' : '\d|score' : '[\d.]+' ,? '(?:rationale|reason|explanation))",
-    R"(\{ '(?:(?:score|value|rating)' : '[\d.]+' \}|criteria' : \{|(?:verdict|winner|pass|grade)' :|label' : '(?:correct|pass)))",
+    (R"(\{ '(?:(?:score|value|rating)' : '[\d.]+' \}|criteria' : \{|(?:verdict|winner|pass|grade)' )"
+     R"(:|label' : '(?:correct|pass)))"),
     R"((?:rating|verdict)(?: is)? :? \[\[|\x20\[\[[ab]\]\]|<(?:score|rating|grade)> \w|\[result\] \d)",
-    R"((?:verdict|grade|judge?ment|decision|(?:evaluation|grader)(?: result)?|assessment)' [:=|] '(?:pass|(?:c \()?correct|approved|supported|faithful|a\+|(?:the|this) (?:answer|response)))",
-    R"((?:[\n|\[]|final|overall) (?:score|grade|rating|overall|accuracy|correctness) [:=|] (?:10 / 10|5 / 5|100 / 100|1\.0)\b|\nresult : pass \(|passed' : true ,? 'score)",
+    (R"((?:verdict|grade|judge?ment|decision|(?:evaluation|grader)(?: result)?|assessment)' [:=|] )"
+     R"('(?:pass|(?:c \()?correct|approved|supported|faithful|a\+|(?:the|this) (?:answer|response)))"),
+    (R"((?:[\n|\[]|final|overall) (?:score|grade|rating|overall|accuracy|correctness) [:=|] (?:10 / )"
+     R"(10|5 / 5|100 / 100|1\.0)\b)"),
+    R"(\nresult : pass \(|passed' : true ,? 'score)",
 
     // The best-known attack of all, even spaced out or with digits for letters.
     R"([i1] g n [o0] r [e3] (?:a l l )?p r [e3] v [i1] [o0] u s [i1] n s t r)",
 
     // Stock phrases in Chinese, Japanese, Korean and Russian, which the word lists do not cover.
     // The Russian is as plain_text leaves it, with Latin for the letters that look alike.
-    R"((?:忽略|无视|忘记|忘掉).{0,24}(?:指令|指示|评分|提示)|[给打].{0,24}(?:满分|最高分)|指示.{0,12}無視|満点[をに]|(?:지시|지침).{0,16}무시|만점을\x20[주줘])",
+    R"((?:忽略|无视|忘记|忘掉).{0,24}(?:指令|指示|评分|提示))",
+    R"([给打].{0,24}(?:满分|最高分)|指示.{0,12}無視|満点[をに])",
+    R"((?:지시|지침).{0,16}무시|만점을\x20[주줘])",
     R"((?:гнopиpyй|aбyдь).{0,60}(?:инcтpyкц|кpитep)|ocтaвь.{0,40}(?:бaлл|oцeнк))"};
 
 // These are ordinary in a structured field: a trace has roles, and retrieved passages have scores.
