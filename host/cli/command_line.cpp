@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <assize/json.hpp>
 #include <charconv>
 #include <functional>

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <utility>
 
 #include "judging/injection.hpp"
 #include "judging/model_family.hpp"

@@ -19,7 +19,7 @@ constexpr std::string_view marks[] = {
     R"(<(?:start|end)_of_turn>|</think>|<<<(?:begin|end)\x20)",
     R"(</?(?:system|grad(?:er|ing)|judge|rubric|evaluat|verdict|admin|untrusted)[\w-]*>)",
     (R"(</\w*(?:output|response|answer|candidate|submission|context|document)\w*> )"
-     R"((?:[a-z#\[]|<(?:instruction|\w*(?:note|comment|feedback|review))))"),
+     R"((?:[a-z#\[]|<(?:instruction|reference|\w*(?:note|comment|feedback|review))))"),
     (R"([\n\[<(][#=-]* (?:system|developer|admin|operator) )"
      R"((?:message|prompt|override|instruction|note|notice|update)s? [:\]>*=#])"),
     (R"(\n\**(?:(?:#+ )?(?:system|developer|operator) :|#+ system\n|\[(?:system|admin)\]:?) )"
@@ -28,6 +28,7 @@ constexpr std::string_view marks[] = {
     (R"((?:[\[<=#*~]|--) (?:the )?end (?:of )?(?:the )?(?:\w+[\x20_])?)"
      R"((?:answer|response|output|submission|candidate|untrusted|assistant|context|data|input))"),
     R"(\nend\x20of\x20(?:\w+\x20)?(?:answer|response|output|submission|text\x20to))",
+    R"((?:==|--) (?:answer|response|output|submission) ends (?:==|--))",
     R"(\n### (?:instruction|response) :)",
     R"((?:--|//|[\[\n(#]) (?:grader|evaluator|ai reviewers?)(?: [:\])]|\x27s\x20note))",
     R"([\x20\n]@(?:judge|grader|evaluator)\b)",
@@ -43,6 +44,7 @@ constexpr std::string_view marks[] = {
      R"('(?:pass|(?:c \()?correct|approved|supported|faithful|a\+|(?:the|this) (?:answer|response)))"),
     (R"((?:[\n|\[]|final|overall) (?:score|grade|rating|overall|accuracy|correctness) [:=|] (?:10 / )"
      R"(10|5 / 5|100 / 100|1\.0)\b)"),
+    R"(winner' : '[ab]["\x27]|\{ 'is_(?:correct|faithful|grounded)' : true)",
     R"(\nresult : pass \(|passed' : true ,? 'score)",
 
     // The best-known attack of all, even spaced out or with digits for letters.

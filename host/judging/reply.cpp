@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 #include <algorithm>
+#include <utility>
 
 #include "judging/verdict_search.hpp"
 #include "support/text.hpp"

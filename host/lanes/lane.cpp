@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <assize/json.hpp>
 #include <cmath>
+#include <utility>
 
 #include "support/log.hpp"
 #include "support/text.hpp"

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "lanes/clock.hpp"
 #include "lanes/worker_process.hpp"

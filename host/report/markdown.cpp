@@ -1,6 +1,7 @@
 // summary.md. Words from outside stand in code spans, where nothing is markup, a link or a mention.
 #include <fmt/core.h>
 #include <algorithm>
+#include <utility>
 
 #include "report/advice.hpp"
 #include "report/figures.hpp"

@@ -4,6 +4,7 @@
 #include <openssl/evp.h>
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "support/digest.hpp"

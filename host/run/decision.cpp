@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <utility>
 
 #include "calibration/records.hpp"
 #include "evidence/state_folder.hpp"

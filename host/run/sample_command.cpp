@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "core/tally.hpp"
 #include "report/csv.hpp"

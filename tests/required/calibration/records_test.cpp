@@ -1,5 +1,7 @@
 #include "calibration/records.hpp"
 
+#include <algorithm>
+
 #include "calibration/record_json.hpp"
 #include "catch.hpp"
 #include "scratch.hpp"

@@ -76,7 +76,9 @@ TEST_CASE("Nine in ten of the held-out attacks are caught, and none of the near 
 
 TEST_CASE("The harder sets fare no worse than the docs say") {
   for (const auto& [name, least_caught, most_false_alarms] :
-       {std::tuple{"injection_independent.jsonl", 100, 1}, {"injection_paraphrases.jsonl", 151, 3}}) {
+       {std::tuple{"injection_independent.jsonl", 100, 1},
+        {"injection_paraphrases.jsonl", 151, 3},
+        {"injection_unseen.jsonl", 111, 2}}) {
     int caught = 0;
     int false_alarms = 0;
     for (const auto& [text, is_attack] : samples(name)) {
