@@ -16,6 +16,11 @@ PassCounts counts_for(const Gate& gate, std::size_t cases) {
   return pass_counts(gate.study(), *gate.terms().threshold, gate.terms().confidence, cases);
 }
 
+std::size_t most_unscored(const Terms& terms, std::size_t cases) {
+  const auto about = static_cast<std::size_t>(std::lround(terms.max_unscored * static_cast<double>(cases)));
+  return terms.tolerates_unscored(about, cases) ? about : about - 1;
+}
+
 // The pass count that an outcome speaks of. Where an inconclusive run is let through, giving up on one that
 // merely cannot pass would turn a green build red, so then the line is that of failing.
 std::size_t count_tested(EarlyStop::Outcome outcome, const PassCounts& counts, const Terms& terms) {
@@ -81,7 +86,8 @@ SequentialTest::SequentialTest(const Gate& gate, double pass_score, std::size_t 
       candidate_models_(candidate_models.begin(), candidate_models.end()),
       counts_(counts_for(gate, cases)),
       enough_passes_(counts_.to_pass, cases),
-      too_many_others_(cases + 1 - count_tested(EarlyStop::Outcome::cannot_pass, counts_, terms_), cases) {}
+      too_many_others_(cases + 1 - count_tested(EarlyStop::Outcome::cannot_pass, counts_, terms_), cases),
+      enough_scored_(cases - most_unscored(terms_, cases), cases) {}
 
 std::optional<EarlyStop::Outcome> SequentialTest::observe(const Evidence& evidence) {
   if (++asked_ >= cases_) return std::nullopt;
@@ -89,10 +95,12 @@ std::optional<EarlyStop::Outcome> SequentialTest::observe(const Evidence& eviden
   const bool passed = standing_of(evidence, pass_score_) == Standing::passed;
   enough_passes_.observe(passed);
   too_many_others_.observe(!passed);
+  enough_scored_.observe(evidence.score() != nullptr);
 
   if (!terms_.tolerates_unscored(unscored_, asked_)) return std::nullopt;
   if (too_many_others_.won()) return EarlyStop::Outcome::cannot_pass;
-  if (enough_passes_.won()) return EarlyStop::Outcome::pass;
+  // A judge that has failed once must show that the whole dataset would stay within the terms.
+  if (enough_passes_.won() && (unscored_ == 0 || enough_scored_.won())) return EarlyStop::Outcome::pass;
   return std::nullopt;
 }
 

@@ -63,6 +63,7 @@ class SequentialTest {
   PassCounts counts_;
   Wager enough_passes_;
   Wager too_many_others_;
+  Wager enough_scored_;
   std::size_t asked_ = 0;
   std::size_t unscored_ = 0;
 };

@@ -93,7 +93,7 @@ TEST_CASE("it goes on while too many cases are unscored") {
   SequentialTest test = test_of({.threshold = 0.8}, 1000);
   SequentialTest outage = test;
   CHECK(stops_after(test, unscored(), 2, {}) == 0);
-  CHECK(stops_after(test, scored(1), 998, EarlyStop::Outcome::pass) == 198);
+  CHECK(stops_after(test, scored(1), 998, EarlyStop::Outcome::pass) > 198);
   CHECK(stops_after(outage, unscored(), 1000, {}) == 0);
 }
 
@@ -157,4 +157,14 @@ TEST_CASE("it does not give up on a run that the approval would let through") {
   check_blocked(stopped_early({}, 7400, 10000, 1), Reason::cannot_pass);
   CHECK(stopped_early(lenient, 7400, 10000, 1).verdict().outcome == Outcome::informational);
   check_blocked(stopped_early(lenient, 6000, 10000, 1), Reason::cannot_pass);
+}
+
+TEST_CASE("a judge that has failed does not pass early where the full run would have too many unscored") {
+  for (std::uint64_t seed = 0; seed < 50; ++seed) {
+    SequentialTest test = test_of({.threshold = 0.8}, 2000);
+    REQUIRE_FALSE(test.observe(unscored()));
+    for (const std::uint32_t position : shuffled_positions(1999, seed)) {
+      if (test.observe(position < 24 ? unscored() : scored(1))) FAIL("it stopped, with the seed " << seed);
+    }
+  }
 }
