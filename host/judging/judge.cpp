@@ -28,7 +28,7 @@ std::string digest_of(const fs::path& plugin) {
 }  // namespace
 
 Judge::Judge(const JudgeConfig& config, fs::path project_root, Budget& budget, Secrets& secrets)
-    : config_(config), project_root_(std::move(project_root)) {
+    : config_(config), project_root_(std::move(project_root)), secrets_(secrets) {
   try {
     std::unique_ptr<Worker> worker = load();
     settings_ = check_settings(config_, *plugin_);
@@ -57,7 +57,7 @@ std::unique_ptr<Worker> Judge::load() {
                                   *config_.plugin_sha256));
   }
   try {
-    auto worker = std::make_unique<Worker>(file, project_root_);
+    auto worker = std::make_unique<Worker>(file, project_root_, &secrets_);
     plugin_ = worker->describe();
     file_ = PluginFacts{file, plugin_->version, digest};
     return worker;
@@ -76,7 +76,7 @@ void Judge::open(Worker& worker) const {
 
 std::unique_ptr<Worker> Judge::restart() const {
   if (digest_of(file_->path) != file_->sha256) throw PluginError(file_->path + " changed during the run");
-  auto worker = std::make_unique<Worker>(file_->path, project_root_);
+  auto worker = std::make_unique<Worker>(file_->path, project_root_, &secrets_);
   worker->describe();
   if (const Opened declined = worker->open(values_of(settings_))) throw PluginError(declined->reason);
   return worker;

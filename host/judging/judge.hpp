@@ -45,6 +45,7 @@ class Judge {
 
   const JudgeConfig& config_;
   fs::path project_root_;
+  const Secrets& secrets_;
   std::optional<PluginFacts> file_;
   std::optional<PluginDescription> plugin_;
   std::vector<CheckedSetting> settings_;

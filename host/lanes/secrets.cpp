@@ -23,6 +23,15 @@ bool named_like_a_secret(std::string_view name) {
   return std::ranges::any_of(endings, [&](std::string_view ending) { return lower.ends_with(ending); });
 }
 
+// "user:password@", if the value is an address that has them.
+std::string_view login_in(std::string_view name, std::string_view value) {
+  const std::size_t scheme = value.find("://");
+  if (scheme == std::string_view::npos && !lower_ascii(name).ends_with("_proxy")) return {};
+  if (scheme != std::string_view::npos) value.remove_prefix(scheme + 3);
+  const std::string_view login = value.substr(0, value.rfind('@') + 1);
+  return login.find(':') == std::string_view::npos ? std::string_view() : login;
+}
+
 // The length of `c` at the start of `text`, as it stands or as JSON or a URL may escape it; 0 if it is not
 // there.
 std::size_t spelling_of(unsigned char c, std::string_view text) {
@@ -63,9 +72,9 @@ Secrets::Secrets() {
   for (char** entry = environ; *entry; ++entry) {
     const std::string_view variable = *entry;
     const std::string_view name = variable.substr(0, variable.find('='));
-    if (variable.size() > name.size() + shortest_guessed_secret && named_like_a_secret(name)) {
-      add(variable.substr(name.size() + 1));
-    }
+    const std::string_view value = variable.substr(std::min(name.size() + 1, variable.size()));
+    add(login_in(name, value));
+    if (value.size() >= shortest_guessed_secret && named_like_a_secret(name)) add(value);
   }
 }
 

@@ -25,16 +25,20 @@ using namespace std::chrono_literals;
 
 // In a session of its own, the terminal's Ctrl-C reaches only the host, and all that the plugin starts can
 // be found again.
-pid_t spawn(const fs::path& plugin, const fs::path& working_folder, int socket) {
+pid_t spawn(const fs::path& plugin, const fs::path& working_folder, int socket,
+            const std::optional<Printout>& printout) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   const std::unique_ptr<posix_spawn_file_actions_t, int (*)(posix_spawn_file_actions_t*)> free_actions(
       &actions, posix_spawn_file_actions_destroy);
-  posix_spawn_file_actions_adddup2(&actions, socket, worker_descriptor);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
-  // What a plugin prints may hold secrets, so it is shown only on request.
-  if (!log::verbose()) posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  if (printout) {
+    posix_spawn_file_actions_adddup2(&actions, printout->descriptor(), STDERR_FILENO);
+  } else {
+    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+  }
   posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, socket, worker_descriptor);
   posix_spawn_file_actions_addchdir_np(&actions, working_folder.c_str());
 
   posix_spawnattr_t attributes;
@@ -59,7 +63,8 @@ bool wait_for(int descriptor, short events, Seconds until) {
 
 }  // namespace
 
-Worker::Worker(const fs::path& plugin, const fs::path& working_folder) {
+Worker::Worker(const fs::path& plugin, const fs::path& working_folder, const Secrets* secrets) {
+  if (log::verbose()) printout_.emplace(secrets);
   std::array<int, 2> ends{};
   if (::socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) {
     throw PluginError(fmt::format("its worker cannot start: {}", std::strerror(errno)));
@@ -67,7 +72,7 @@ Worker::Worker(const fs::path& plugin, const fs::path& working_folder) {
   socket_ = Descriptor(ends[0]);
   const Descriptor theirs(ends[1]);
   ::fcntl(socket_.get(), F_SETFL, O_NONBLOCK);
-  process_ = spawn(plugin, working_folder, theirs.get());
+  process_ = spawn(plugin, working_folder, theirs.get(), printout_);
 }
 
 Worker::~Worker() {
@@ -125,6 +130,7 @@ void Worker::flush() {
 
 bool Worker::receive(std::vector<Answer>& answers) {
   const bool alive = reader_.fill(descriptor());
+  if (printout_) printout_->log_lines();
   try {
     while (const auto frame = reader_.next()) answers.push_back(unpack<Answer>(*frame));
   } catch (const Unpacker::Error&) {

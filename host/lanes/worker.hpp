@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "lanes/frames.hpp"
+#include "lanes/printout.hpp"
 #include "lanes/protocol.hpp"
 #include "support/files.hpp"
 
@@ -27,7 +28,8 @@ class PluginError : public std::runtime_error {
 
 class Worker {
  public:
-  Worker(const fs::path& plugin, const fs::path& working_folder);
+  // With --verbose, what the plugin prints is logged without `secrets`, which must outlive the worker.
+  Worker(const fs::path& plugin, const fs::path& working_folder, const Secrets* secrets = nullptr);
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   ~Worker();
@@ -58,6 +60,7 @@ class Worker {
   Reply await(std::string_view activity, std::chrono::seconds patience);
 
   pid_t process_ = 0;
+  std::optional<Printout> printout_;
   Descriptor socket_;
   std::string unsent_;
   FrameReader reader_{max_answer_frame};

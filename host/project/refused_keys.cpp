@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "project/columns.hpp"
+#include "support/text.hpp"
 
 namespace assize {
 namespace {
@@ -48,8 +49,29 @@ bool could_name_variable(std::string_view text) {
       "variable's name as the judge's `api_key_env` (or in `headers_env`).");
 }
 
+// Such as ["--api-key", "sk-..."]. Every user of the machine can read a program's arguments.
+void refuse_secret_arguments(const Entry& list) {
+  std::string line;
+  for (const Entry& item : list.items())
+    line += item.value().if_string() ? item.value().as_string() + ' ' : "";
+  std::ranges::replace_if(line, [](char c) { return c == '=' || c == ':' || c == '"' || c == '\''; }, ' ');
+  std::string name;
+  for (const std::string_view word : split(line, ' ')) {
+    constexpr std::size_t shortest_key = 20;
+    const bool could_be_key = word.size() >= shortest_key && !could_name_variable(word) &&
+                              word.find_first_of("0123456789") != std::string_view::npos &&
+                              word.find_first_of("$/") == std::string_view::npos;
+    if (could_be_key && (names_secret(name) || ends_in_any(name, {"_token", "bearer"}))) {
+      list.refuse(
+          "would show a secret to all who list processes. Have the program read an environment variable.");
+    }
+    if (!word.empty()) name = folded_name(word);
+  }
+}
+
 // Such as a table of headers. One like `headers_env` holds the names of variables instead.
 void refuse_nested_secrets(const Entry& entry) {
+  if (entry.value().if_array()) refuse_secret_arguments(entry);
   if (!entry.value().if_object()) return;
   for (const Entry& key : entry.keys()) {
     const std::string* text = key.value().if_string();

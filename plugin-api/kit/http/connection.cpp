@@ -95,6 +95,13 @@ Answer Connection::failure(CURLcode code) const {
                               "; check HTTPS_PROXY and NO_PROXY",
                           ASSIZE_HOPELESS);
   }
+  // libcurl goes on to quote the address, password and all. Its code does not tell this from a passing fault.
+  if (detail.starts_with("Unsupported proxy")) {
+    return Answer::failed(
+        "HTTPS_PROXY or ALL_PROXY is not an address such as http://HOST:PORT. In a password, write signs "
+        "such as # and @ as %23 and %40",
+        ASSIZE_HOPELESS);
+  }
   switch (code) {
     case CURLE_PEER_FAILED_VERIFICATION:
       return Answer::failed(

@@ -193,3 +193,12 @@ def test_plain_http_never_goes_through_a_proxy(project, serve):
     with Proxy(provider) as proxy:
         assert project.run(env={"http_proxy": proxy.url, "ALL_PROXY": proxy.url}).metric["scored"] == 1
         assert proxy.asked == []
+
+
+@pytest.mark.parametrize("address", ["http://me:open#sesame@127.0.0.1:{}", "htp://me:sesame@127.0.0.1:{}"])
+def test_a_mistyped_proxy_stops_the_lane_and_is_not_repeated(project, serve, certificate, address):
+    provider = serve(certificate=certificate)
+    project.configure(provider.judge(max_retries=0), ONE)
+    run = project.run(code=3, env={"HTTPS_PROXY": address.format(provider.port)})
+    assert "sesame" not in run.out + run.err + str(run.rows)
+    assert "HTTPS_PROXY" in run.lane["reason"]
