@@ -8,7 +8,7 @@ endif()
 find_package(fmt REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
 find_package(spdlog REQUIRED)
-find_package(SQLite3 REQUIRED)
+find_package(SQLite3 3.37 REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 # assize_layer(NAME [USES layer...] [LIBRARIES library...]) makes the folder host/NAME a library.
