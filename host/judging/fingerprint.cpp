@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <set>
+#include <utility>
 
+#include "judging/imports.hpp"
 #include "judging/prompt.hpp"
 #include "judging/reply.hpp"
 #include "support/digest.hpp"
@@ -25,6 +27,15 @@ Digest content_digest(const fs::path& file) {
   return sha256(content.find('\0') == std::string::npos ? unix_line_endings(content) : content);
 }
 
+// Editors add and drop blanks at the ends of lines and of the file, unasked.
+std::string tidied(std::string_view text) {
+  std::string kept;
+  for (const std::string_view line : split(text.substr(0, text.find_last_not_of(" \t\n") + 1), '\n')) {
+    kept.append(line.substr(0, line.find_last_not_of(" \t") + 1)).append("\n");
+  }
+  return text.empty() ? "" : kept;
+}
+
 bool is_file(const fs::path& path) {
   std::error_code not_a_path;
   return fs::is_regular_file(path, not_a_path);
@@ -41,8 +52,10 @@ std::vector<std::string> possible_paths(const std::string& item) {
 }
 
 void add_mentioned_files(const CheckedSetting& setting, const fs::path& root, std::set<fs::path>& files) {
+  std::string previous;
   for (const std::string& item : setting.items) {
     for (const std::string& path : possible_paths(item)) {
+      if (std::exchange(previous, path) == "-m") add_python_module(path, root, files);
       const fs::path file = (root / path).lexically_normal();
       if (!is_file(file)) continue;
       const fs::path written = file.lexically_relative(root);
@@ -94,6 +107,7 @@ std::vector<Ingredient> judge_ingredients(const JudgeConfig& judge, const Plugin
     if (setting.declared.has(ASSIZE_NAMES_FILES)) add_named_files(setting, project_root, files);
     if (setting.declared.has(ASSIZE_MAY_NAME_FILES)) add_mentioned_files(setting, project_root, files);
   }
+  add_imports(project_root, files);
   for (const fs::path& file : files) {
     ingredients.push_back({"file " + repaired_utf8(file.string()), content_digest(project_root / file).hex(),
                            counted(fs::file_size(project_root / file), "byte")});
@@ -105,15 +119,16 @@ std::vector<Ingredient> metric_ingredients(const MetricConfig& metric, const Jud
                                            Shape shape) {
   const Rubric& rubric = metric.rubric;
   const bool has_criteria = !rubric.criteria.empty();
-  return {plain("metric name", metric.name),
-          {"rubric", Hasher().field(has_criteria ? "criteria" : "free text", rubric.text).finish().hex(),
-           rubric.text.empty() ? "none" : counted(count_characters(rubric.text), "character")},
-          plain("kind of case", shape == Shape::pair ? "pair" : "single output"),
-          plain("prompt version", std::to_string(prompt_version)),
-          plain("parser version", std::to_string(reply_reader_version)),
-          plain("max_input_chars", std::to_string(judging.max_input_chars)),
-          plain("tie_margin", json::dump(judging.tie_margin)),
-          plain("swap", json::dump(judging.swap))};
+  return {
+      plain("metric name", metric.name),
+      {"rubric", Hasher().field(has_criteria ? "criteria" : "free text", tidied(rubric.text)).finish().hex(),
+       rubric.text.empty() ? "none" : counted(count_characters(rubric.text), "character")},
+      plain("kind of case", shape == Shape::pair ? "pair" : "single output"),
+      plain("prompt version", std::to_string(prompt_version)),
+      plain("parser version", std::to_string(reply_reader_version)),
+      plain("max_input_chars", std::to_string(judging.max_input_chars)),
+      plain("tie_margin", json::dump(judging.tie_margin)),
+      plain("swap", json::dump(judging.swap))};
 }
 
 Fingerprint fingerprint_of(const std::vector<Ingredient>& ingredients) {

@@ -16,7 +16,7 @@
 namespace assize::command {
 namespace {
 
-constexpr std::size_t kept_errors = 1500;
+constexpr std::size_t kept_errors = 8192;
 constexpr int pipe_bytes = 65536;
 
 void open_pipe(Descriptor& reading, Descriptor& writing) {
@@ -61,6 +61,7 @@ pid_t spawn(const std::vector<std::string>& arguments, int input, int output, in
   if (error == ENOENT && arguments[0].find(' ') != std::string::npos) {
     message += ". No shell splits a command, so give each argument as an item of its own";
   }
+  if (error == ENOEXEC) message += ". A script needs a first line such as #!/bin/sh";
   throw std::runtime_error(message);
 }
 
@@ -73,10 +74,7 @@ void drain(Descriptor& pipe, std::string& into) {
 }
 
 void keep_end(std::string& text) {
-  if (text.size() <= kept_errors) return;
-  std::size_t start = text.size() - kept_errors;
-  while (start < text.size() && (text[start] & 0xC0) == 0x80) ++start;  // the rest of a character
-  text.erase(0, start);
+  if (text.size() > kept_errors) text.erase(0, text.size() - kept_errors);
 }
 
 }  // namespace

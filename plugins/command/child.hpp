@@ -48,8 +48,10 @@ class Child {
   bool output_is_open() const { return output_.is_open(); }
   const std::optional<Ending>& ending() const { return ending_; }
 
-  std::string output;  // grows by at most 64 KB a pump
-  std::string errors;  // the end of standard error
+  std::string output;         // grows by at most 64 KB a pump
+  std::string errors;         // the end of standard error
+  bool has_answered = false;  // its last reply looked like a verdict
+  bool names_cases = false;   // it has put example_id in a reply
 
  private:
   void send(std::string_view& unsent);

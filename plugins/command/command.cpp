@@ -1,6 +1,7 @@
 // A judge that is any program: it reads a case as a line of JSON, and writes its reply.
 #include <assize/json.hpp>
 #include <assize/plugin.hpp>
+#include <atomic>
 #include <chrono>
 #include <csignal>
 #include <memory>
@@ -98,7 +99,7 @@ class Command {
       Child child(arguments_);
       return ask_once(child, request, call);
     }
-    if (std::unique_ptr<Child> veteran = pool_.take()) {
+    if (std::unique_ptr<Child> veteran = strays_ ? nullptr : pool_.take()) {
       Turn turn = ask_and_keep(std::move(veteran), request, call);
       if (!turn.declined) return std::move(turn.answer);
     }
@@ -106,15 +107,18 @@ class Command {
   }
 
  private:
-  // After a failure the child may yet answer, so it is never asked again.
+  // After a failure, or a line that is no verdict, the child may yet answer. So it is never asked again.
   Turn ask_and_keep(std::unique_ptr<Child> child, std::string_view request, const Call& call) {
     Turn turn = ask_in_turn(*child, request, call);
-    if (turn.answer.outcome == ASSIZE_REPLIED && !child->ending()) pool_.give_back(std::move(child));
+    if (turn.strayed) strays_ = true;
+    const bool is_in_step = turn.answer.outcome == ASSIZE_REPLIED && child->has_answered && !strays_;
+    if (is_in_step && !child->ending()) pool_.give_back(std::move(child));
     return turn;
   }
 
   std::vector<std::string> arguments_;
   bool persistent_;
+  std::atomic<bool> strays_ = false;  // its next stray verdict might come late enough to pass for an answer
   Pool pool_;
 };
 

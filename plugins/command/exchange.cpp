@@ -13,9 +13,16 @@ constexpr double glance_seconds = 0.1;  // between looks at whether the call is 
 
 bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
 
+// The excerpt starts between words, because the host could not recognise half of an echoed key.
 std::string with_errors(std::string what, const Child& child) {
-  if (is_blank(child.errors)) return what;
-  return what.append(": ").append(child.errors, 0, child.errors.find_last_not_of(" \t\r\n") + 1);
+  constexpr std::size_t longest = 1500;
+  std::string_view errors = child.errors;
+  if (errors.size() > longest) {
+    errors.remove_prefix(
+        std::min(errors.find_first_of(" \t\r\n\"',", errors.size() - longest), errors.size()));
+  }
+  if (is_blank(errors)) return what;
+  return what.append(": ").append(errors.substr(0, errors.find_last_not_of(" \t\r\n") + 1));
 }
 
 Answer failure(const std::string& what, const Child& child) {
@@ -45,24 +52,35 @@ void await_last_output(Child& child, const Call& call) {
   }
 }
 
-bool answers_another_case(std::string_view line, std::string_view id) {
-  if (line.find("\"example_id\"") == std::string_view::npos) return false;
+// A hint only: the host alone reads replies.
+bool may_hold_verdict(std::string_view text) {
+  return text.find("\"score\"") != std::string_view::npos ||
+         text.find("\"value\"") != std::string_view::npos ||
+         text.find("\"criteria\"") != std::string_view::npos;
+}
+
+std::optional<std::string> case_named_in(std::string_view line) {
+  if (line.find("\"example_id\"") == std::string_view::npos) return std::nullopt;
   try {
     const json::Value reply = json::parse(line, json::NaN::as_null);
-    const std::string* named = reply["example_id"].if_string();
-    return named != nullptr && *named != id;
+    if (const std::string* named = reply["example_id"].if_string()) return *named;
+    return std::nullopt;
   } catch (const json::Error&) {
-    return false;
+    return std::nullopt;
   }
 }
 
-// Moves the whole lines of `output` that may be about the case to `reply`. Lines that arrive together stay
+// Moves the whole lines of output that may be about the case to `reply`. Lines that arrive together stay
 // together: the first may be a leftover from the command's buffer, and the host rejects verdicts that differ.
-void take_lines(std::string& output, std::string_view id, std::string& reply) {
+void take_lines(Child& child, std::string_view id, std::string& reply) {
+  std::string& output = child.output;
   std::size_t start = 0;
   for (std::size_t end = 0; (end = output.find('\n', start)) != std::string::npos; start = end + 1) {
     const std::string_view line = std::string_view(output).substr(start, end + 1 - start);
-    if (!is_blank(line) && !answers_another_case(line, id)) reply += line;
+    const std::optional<std::string> named = case_named_in(line);
+    if (named ? *named != id : is_blank(line) || (child.names_cases && may_hold_verdict(line))) continue;
+    child.names_cases |= named && may_hold_verdict(line);
+    reply += line;
   }
   output.erase(0, start);
 }
@@ -90,6 +108,8 @@ Turn ask_in_turn(Child& child, std::string_view request, const Call& call) {
                               [&](std::string_view) { return child.has_read_probe(); });
   if (cut_short) return {std::move(*cut_short)};
   if (child.ending()) return {failure(child.ending()->how + " before it read the case", child), true};
+  const bool strayed = !child.names_cases && may_hold_verdict(child.output);
+  if (child.has_answered && strayed) return {.declined = true, .strayed = true};
   child.output.clear();
 
   const std::string_view id = plugin::view(call.subject().id);
@@ -97,11 +117,15 @@ Turn ask_in_turn(Child& child, std::string_view request, const Call& call) {
   cut_short = pump_until(child, request.substr(1), call,
                          "the command wrote no line (it must flush its output after each)",
                          [&](std::string_view unsent) {
-                           if (unsent.empty()) take_lines(child.output, id, reply);
+                           if (unsent.empty()) take_lines(child, id, reply);
                            return !reply.empty();
                          });
   if (cut_short) return {std::move(*cut_short)};
-  if (reply.empty() && child.ending()->clean) take_lines(child.output += '\n', id, reply);
+  if (reply.empty() && child.ending()->clean) {
+    child.output += '\n';
+    take_lines(child, id, reply);
+  }
+  child.has_answered = may_hold_verdict(reply);
   if (!reply.empty()) return {Answer::replied(std::move(reply))};
   return {failure(child.ending()->how + " without a reply", child), child.ending()->clean};
 }

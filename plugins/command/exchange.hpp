@@ -13,8 +13,9 @@ namespace assize::command {
 plugin::Answer ask_once(Child& child, std::string_view request, const plugin::Call& call);
 
 struct Turn {
-  plugin::Answer answer;
+  plugin::Answer answer{};
   bool declined = false;  // the child had stopped taking cases, so this one is not to blame
+  bool strayed = false;   // it wrote a verdict between cases, and does not name its cases
 };
 
 // The reply is the line that the command writes after reading the request.

@@ -101,3 +101,13 @@ def test_prune_drops_what_was_not_used(project):
     assert project.assize("prune", "--json").json == {"removed": 0, "kept": 120}
     assert project.assize("prune", "--keep-days", 0, "--json").json == {"removed": 120, "kept": 0}
     assert project.run().lane["calls"] == 120
+
+
+def test_blanks_that_an_editor_leaves_in_a_rubric_change_no_fingerprint(project):
+    def fingerprint(rubric):
+        project.configure(cases=[case("c")], rubric=rubric)
+        return project.run().metric["fingerprint"]
+
+    alike = set(map(fingerprint, ["One.\nTwo.", "One.\nTwo.\n", "One. \t\r\nTwo. \n\n"]))
+    assert len(alike) == 1
+    assert fingerprint("One.\n\nTwo.\n") not in alike

@@ -226,3 +226,84 @@ def test_a_persistent_shell_loop_takes_long_cases(project):
     judge = shell("""while read -r line; do echo "{\\"score\\": 1, \\"rationale\\": \\"${#line}\\"}"; done""")
     project.configure(judge | {"persistent": True, "concurrency": 1}, [case(n, output="x" * 40_000) for n in "12"])
     assert [int(row["rationale"]) > 40_000 for row in project.run().rows] == [True, True]
+
+
+@pytest.mark.parametrize(
+    ("work", "expected"),
+    [
+        ("if n == 1: print('thinking', flush=True)\n  time.sleep(0.1); say(n / 10)", [0, None, 0.2, 0.3]),
+        ("if n: say(1)\n  time.sleep(0.1); say(n / 10, example_id=str(n))", [0, 0.1, 0.2, 0.3]),
+    ],
+)
+def test_a_child_that_reads_while_it_works_stays_in_step(project, work, expected):
+    source = f"import threading\ndef work(n):\n  {work}\n"
+    source += "for n in cases(): threading.Thread(target=work, args=[n]).start()"
+    assert values(persistently(project, source, 4)) == expected
+
+
+def test_a_program_that_has_written_a_stray_verdict_gets_a_copy_a_case(project):
+    source = "for n in cases(): say(n / 10, rationale=str(os.getpid())); time.sleep(0.1); say(1)"
+    rows = persistently(project, source, 4)
+    assert (values(rows), len({row["rationale"] for row in rows})) == ([0, 0.1, 0.2, 0.3], 4)
+
+
+def test_the_end_of_standard_error_holds_no_half_of_a_key(project):
+    project.env["SOME_KEY"] = "sk-" + "canary" * 8
+    reason = only_row(project, shell("printf '%s%1480s' $SOME_KEY end >&2; exit 1"), 3)["reason"]
+    assert (reason.endswith("end"), "canary" in reason) == (True, False)
+
+
+def test_a_script_without_its_first_line_is_explained(project):
+    project.write("judge", "echo 1\n").chmod(0o755)
+    assert "#!/bin/sh" in only_row(project, {"adapter": "command", "command": ["./judge"]}, 3)["reason"]
+
+
+@pytest.mark.parametrize(
+    ("command", "sources", "loaded"),
+    [
+        ("python3 -m judge", {}, "judge.py"),
+        ("python3 -m a.b", {"a/b/__main__.py": "from ..c import d"}, "a/c.py"),
+        ("python3 j/run.py", {"j/run.py": "import os, lib as l", "j/lib.py": "try: import deep"}, "j/deep.py"),
+        ("python3 run.py", {"run.py": "from a import (\n  b,  # one\n  c,\n)"}, "a/c.py"),
+        ("python3 run.py", {"run.py": "def f():\n  import a.b", "a/b.py": "import run"}, "a/__init__.py"),
+        ("./run", {"run": "#!/usr/bin/env python3\nfrom lib import *"}, "lib.py"),
+        ("node j/run.js", {"j/run.js": "const lib = require('../lib')"}, "lib/index.js"),
+        ("sh j/run.sh", {"j/run.sh": 'python3 "$(dirname "$0")/a.py"', "j/a.py": "import b"}, "j/b.py"),
+    ],
+)
+def test_the_fingerprint_follows_imports(project, command, sources, loaded):
+    def fingerprint(changed):
+        project.write(changed, "changed = 1\n")
+        return project.assize("explain", "accuracy", "--json").json["fingerprint"]
+
+    for name, source in (sources | {loaded: ""}).items():
+        project.write(name, source)
+    project.configure({"adapter": "command", "command": command.split()}, [case("1")])
+    assert fingerprint("unused.py") == fingerprint("other.py") != fingerprint(loaded)
+
+
+def test_what_a_plugin_prints_is_shown_on_request_and_without_secrets(project):
+    project.env |= {"SOME_KEY": "sk-canary-0123", "DATABASE": "postgres://me:canary@db/x"}
+    # The script's parent is the worker, so this is the plugin's own standard error.
+    script = """printf 'one %s\\ntwo %s' $SOME_KEY $DATABASE >> /proc/$PPID/fd/2; echo '{"score": 1}'"""
+    project.configure(shell(script), [case("1")])
+    shown = project.run("--verbose").err
+    assert "one [secret]" in shown
+    assert "two postgres://[secret]db/x" in shown
+    assert "[secret]" not in project.run("--refresh").err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "code"),
+    [
+        (["--api-key", "@"], 2),
+        (["--token=@"], 2),
+        (["OPENAI_API_KEY=@ judge"], 2),
+        (["-H", "Authorization: Bearer @"], 2),
+        (["--api-key", "$OPENAI_API_KEY_OF_TEAM_2", "--secret", "/run/secrets/judge-2027-key", "--model", "@"], 0),
+    ],
+)
+def test_a_key_among_the_arguments_is_refused(project, arguments, code):
+    command = ["true", *(item.replace("@", "sk-canary-0123456789abcdef") for item in arguments)]
+    project.configure({"adapter": "command", "command": command}, [case("1")])
+    assert "canary" not in project.assize("check", code=code).err
