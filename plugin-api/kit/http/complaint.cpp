@@ -45,17 +45,25 @@ long status_inside(const json::Value& error, const std::string& codes) {
   return holds_any(codes, {"invalid_request"}) ? 400 : 200;
 }
 
+// OpenRouter's 402 names a wait when calls in flight hold the credit, and Groq's 498 is a full tier.
+bool is_rate_limit(const Complaint& complaint) {
+  const long status = complaint.status;
+  // No wait makes room for a request that is larger than the whole limit.
+  return (status == 429 && !complaint.says({"request too large"})) || status == 498 ||
+         (status == 402 && complaint.wait_seconds > 0);
+}
+
 // A rate limit's message may speak of quota too, so a 429 is told by its codes alone.
 bool is_out_of_money(const Complaint& complaint) {
-  return complaint.status == 402 ||
+  return (complaint.status == 402 && !is_rate_limit(complaint)) ||
          holds_any(complaint.codes, {"insufficient_quota", "credit_balance", "usage_limit", "spend_limit",
-                                     "billing", "budget_exceeded"}) ||
+                                     "billing", "budget_exceeded", "blocked_api_access"}) ||
          (complaint.status == 400 && complaint.says({"credit balance", "usage limit", "spend limit"}));
 }
 
 bool is_filtered(const Complaint& complaint) {
   return holds_any(complaint.codes, {"content_filter", "content_policy", "invalid_prompt"}) ||
-         (complaint.status == 403 && complaint.says({"moderation", "flagged"}));
+         (complaint.status == 403 && complaint.says({"moderation", "flagged", "request blocked:"}));
 }
 
 // What to do about a failure that every call would meet; empty for other failures.
@@ -78,8 +86,7 @@ std::string_view lasting_cure(const Complaint& complaint) {
 assize_hint passing_hint(const Complaint& complaint) {
   const long status = complaint.status;
   const bool garbled = status == 200;  // unreadable, or an error that gives no status of its own
-  // No wait makes room for a request that is larger than the whole limit.
-  const bool limited = status == 429 && !complaint.says({"request too large"});
+  const bool limited = is_rate_limit(complaint);
   if (!complaint.should_retry.value_or(limited || garbled || status == 408 || status == 409 ||
                                        status >= 500)) {
     return ASSIZE_FINAL;

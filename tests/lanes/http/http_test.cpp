@@ -109,6 +109,8 @@ TEST_CASE("a failure's hint follows from its status and its body") {
       {400, R"({"object":"error","message":"The maximum context length is 4096"})", ASSIZE_FINAL},
       {401, "", ASSIZE_HOPELESS},
       {402, "", ASSIZE_HOPELESS},
+      {400, R"({"error":{"code":"blocked_api_access"}})", ASSIZE_HOPELESS},
+      {498, R"({"error":{"code":"capacity_exceeded"}})", ASSIZE_RATE_LIMITED},
       {403, "", ASSIZE_HOPELESS},
       {404, R"({"error":"model 'x' not found"})", ASSIZE_HOPELESS},
       {307, "", ASSIZE_HOPELESS},
@@ -129,6 +131,9 @@ TEST_CASE("a failure's hint follows from its status and its body") {
   CHECK(answer_to(400, "", true).hint == ASSIZE_TRANSIENT);
   CHECK(answer_to(400, R"({"error":{"code":"content_filter"}})").outcome == ASSIZE_REFUSED);
   CHECK(answer_to(403, R"({"error":{"message":"Your input was flagged"}})").outcome == ASSIZE_REFUSED);
+  CHECK(answer_to(403, R"({"error":{"message":"Request blocked: prompt injection"}})").outcome ==
+        ASSIZE_REFUSED);
+  CHECK(std::get<http::Complaint>(http::read_body({402, "", 2})).answer().hint == ASSIZE_RATE_LIMITED);
 }
 
 TEST_CASE("a long complaint is not cut inside a key, which the host could then not redact") {
