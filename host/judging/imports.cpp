@@ -50,10 +50,11 @@ void guess_python_imports(std::string_view source, const std::set<fs::path>& fol
         has_package && statement.find('(') != std::string::npos && statement.find(')') == std::string::npos;
     if (is_open || (keyword != words.end() && statement.ends_with('\\'))) continue;
     statement.clear();
+    if (keyword == words.end()) continue;
     if (!has_package && keyword != words.begin() && line.find(": import ") == std::string::npos) continue;
     std::string package = has_package ? keyword[-1] : "";
     if (has_package && !package.ends_with('.')) package += '.';
-    for (auto name = keyword; name != words.end() && ++name != words.end();) {
+    for (auto name = keyword + 1; name != words.end(); ++name) {
       for (const fs::path& folder : folders) guess_module(package + *name, folder, guesses);
     }
   }
