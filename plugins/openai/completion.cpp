@@ -66,7 +66,9 @@ std::variant<Completion, http::Complaint> read_completion(const http::Response& 
   auto read = http::read_body(response);
   if (auto* complaint = std::get_if<http::Complaint>(&read)) {
     // Groq checks the model's JSON itself. An empty reply has the host ask for a repair.
-    if (complaint->says({"json_validate_failed"})) return Completion{Answer::replied("")};
+    if (response.status == 400 && complaint->codes.find("json_validate_failed") != std::string::npos) {
+      return Completion{Answer::replied("")};
+    }
     return std::move(*complaint);
   }
   const json::Value& body = std::get<json::Value>(read);

@@ -9,11 +9,19 @@ using namespace assize;
 
 namespace {
 
+const std::string& text_of(const openai::Completion& completion) { return completion.answer.text; }
+const std::string& text_of(const anthropic::Message& message) { return message.answer.text; }
+
 template <class Success>
 void inspect(const std::variant<Success, http::Complaint>& result, const http::Response& response) {
   const auto* complaint = std::get_if<http::Complaint>(&result);
-  promise(complaint || response.status == 200, "only a success gives an answer");
-  if (!complaint) return;
+  if (!complaint) {
+    // A provider that checks the model's JSON itself reports bad JSON as a 400, which stands for an empty
+    // reply.
+    const bool is_empty = text_of(std::get<Success>(result)).empty();
+    return promise(response.status == 200 || (response.status == 400 && is_empty),
+                   "only a success gives a reply");
+  }
   const plugin::Answer answer = complaint->answer();
   promise(answer.outcome != ASSIZE_REPLIED, "a complaint is never a reply");
   promise(std::isfinite(answer.wait_seconds) && answer.wait_seconds >= 0, "a wait is a length of time");
