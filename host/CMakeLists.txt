@@ -31,6 +31,6 @@ function(assize_layer name)
   target_link_libraries(assize-${name} PUBLIC ${layer_USES} PRIVATE ${layer_LIBRARIES})
 endfunction()
 
-foreach(layer core support project lanes evidence calibration judging report run cli)
+foreach(layer core support codec project lanes evidence calibration judging report run cli)
   add_subdirectory(${layer})
 endforeach()

@@ -1,1 +1,1 @@
-assize_layer(calibration USES core support)
+assize_layer(calibration USES core support codec)

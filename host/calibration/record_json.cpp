@@ -4,68 +4,41 @@
 #include <algorithm>
 #include <cmath>
 
+#include "codec/core_json.hpp"
+#include "codec/json_fields.hpp"
 #include "core/agreement.hpp"
 #include "support/digest.hpp"
 
 namespace assize {
 namespace {
 
-using json::Array;
 using json::Object;
 using json::Value;
 
 // ---- Writing ----
 
-template <class Item, class Convert>
-Array list(const std::vector<Item>& items, Convert convert) {
-  Array converted;
-  converted.reserve(items.size());
-  for (const Item& item : items) converted.emplace_back(convert(item));
-  return converted;
-}
-
-template <class Item>
-Array list(const std::vector<Item>& items) {
-  return {items.begin(), items.end()};
-}
-
-Value to_json(const Signature& signature) {
-  return Object{{"approver", signature.approver}, {"rationale", signature.rationale}, {"at", signature.at}};
-}
-
 Value to_json(const Approval& approval) {
-  const Terms& terms = approval.terms;
-  Value object = to_json(approval.signature);
-  object.set("of_this_study", approval.of_this_study);
-  object.set("terms", Object{{"threshold", terms.threshold},
-                             {"max_drop", terms.max_drop},
-                             {"confidence", terms.confidence},
-                             {"max_unscored", terms.max_unscored},
-                             {"allow_inconclusive", terms.allow_inconclusive},
-                             {"allowed_models", list(terms.allowed_models)}});
-  return object;
+  return merged({to_json(approval.signature),
+                 Object{{"of_this_study", approval.of_this_study}, {"terms", to_json(approval.terms)}}});
 }
 
 Value case_to_json(const StudyCase& subject) {
-  Object members{{"id", subject.id}, {"label", subject.label}, {"values", list(subject.values)}};
+  Object members{{"id", subject.id}, {"label", subject.label}, {"values", list_of(subject.values)}};
   if (!subject.order_winners.empty()) {
-    members.push_back({"order_winners", list(subject.order_winners, name_of<Winner>)});
+    members.push_back({"order_winners", list_of(subject.order_winners, name_of<Winner>)});
   }
   return members;
 }
 
 Value to_json(const Study& study) {
-  const auto part = [](const Fingerprint::Part& one) {
-    return Object{{"label", one.label}, {"digest", one.digest}};
-  };
   return Object{{"fingerprint", study.fingerprint.digest},
-                {"fingerprint_parts", list(study.fingerprint.parts, part)},
+                {"fingerprint_parts", parts_to_json(study.fingerprint)},
                 {"pass_score", study.pass_score},
                 {"pairs", study.shape == Shape::pair},
                 {"synthetic", study.synthetic},
-                {"served_models", list(study.served_models)},
-                {"candidate_models", list(study.candidate_models)},
-                {"cases", list(study.cases, case_to_json)}};
+                {"served_models", list_of(study.served_models)},
+                {"candidate_models", list_of(study.candidate_models)},
+                {"cases", list_of(study.cases, case_to_json)}};
 }
 
 constexpr double summary_steps = 1e6;
@@ -75,34 +48,19 @@ Value summary_of(const Agreement& agreement) {
   const auto rounded = [](std::optional<double> figure) {
     return figure ? Value(std::round(*figure * summary_steps) / summary_steps) : Value();
   };
-  return Object{{"admitted", agreement.admitted()},
-                {"runs", agreement.runs},
-                {"cases", agreement.cases},
-                {"unscored", agreement.unscored},
-                {"tp", agreement.table.tp},
-                {"fn", agreement.table.fn},
-                {"fp", agreement.table.fp},
-                {"tn", agreement.table.tn},
-                {"tpr", rounded(agreement.tpr)},
-                {"tnr", rounded(agreement.tnr)},
-                {"kappa", rounded(agreement.kappa)},
-                {"youden_lower", rounded(agreement.youden_lower)},
-                {"flip_rate", rounded(agreement.flip_rate)}};
+  return merged({Object{{"admitted", agreement.admitted()},
+                        {"runs", agreement.runs},
+                        {"cases", agreement.cases},
+                        {"unscored", agreement.unscored}},
+                 to_json(agreement.table),
+                 Object{{"tpr", rounded(agreement.tpr)},
+                        {"tnr", rounded(agreement.tnr)},
+                        {"kappa", rounded(agreement.kappa)},
+                        {"youden_lower", rounded(agreement.youden_lower)},
+                        {"flip_rate", rounded(agreement.flip_rate)}}});
 }
 
 // ---- Reading ----
-
-template <class Read>
-auto read_list(const Value& items, Read read) {
-  std::vector<decltype(read(items))> all;
-  for (const Value& item : items.as_array()) all.push_back(read(item));
-  return all;
-}
-
-template <class Read>
-auto read_optional(const Value& value, Read read) {
-  return value.is_null() ? std::nullopt : std::optional(read(value));
-}
 
 std::string read_text(const Value& value) { return value.as_string(); }
 
@@ -145,11 +103,7 @@ StudyCase read_case(const Value& object) {
 }
 
 Study read_study(const Value& object) {
-  const auto read_part = [](const Value& part) {
-    return Fingerprint::Part{read_text(part.at("label")), read_text(part.at("digest"))};
-  };
-  return {.fingerprint = {read_text(object.at("fingerprint")),
-                          read_list(object.at("fingerprint_parts"), read_part)},
+  return {.fingerprint = {read_text(object.at("fingerprint")), read_parts(object.at("fingerprint_parts"))},
           .pass_score = read_fraction(object.at("pass_score")),
           .shape = object.at("pairs").as_bool() ? Shape::pair : Shape::single,
           .synthetic = object.at("synthetic").as_bool(),

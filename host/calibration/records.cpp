@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "calibration/record_json.hpp"
+#include "core/lookup.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -11,10 +12,7 @@
 namespace assize {
 namespace {
 
-std::string_view content_of(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  return trim(text.starts_with(byte_order_mark) ? text.substr(byte_order_mark.size()) : text);
-}
+std::string_view content_of(std::string_view text) { return trim(without_byte_order_mark(text)); }
 
 // A link that leads nowhere, or a name that cannot be looked up, is there and unreadable.
 bool absent(const fs::path& path) {
@@ -102,7 +100,7 @@ std::vector<Record> load_records(const fs::path& folder, std::span<const std::st
   }
   for (const fs::path& file : json_files_in(folder)) {
     const std::string name = file.stem().string();
-    if (std::ranges::find(configured, name) != configured.end() || is_something_else(file)) continue;
+    if (contains(configured, name) || is_something_else(file)) continue;
     Record record = read_record(file);
     const bool spare_copy = record.metric != name && !absent(record_path(folder, record.metric));
     if (spare_copy) continue;

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "core/statistics.hpp"
 #include "core/study.hpp"
 
 namespace assize {

@@ -3,13 +3,10 @@
 #include <algorithm>
 
 #include "core/agreement.hpp"
+#include "core/lookup.hpp"
 
 namespace assize {
 namespace {
-
-bool contains(const std::vector<std::string>& names, const std::string& name) {
-  return std::ranges::find(names, name) != names.end();
-}
 
 // Adds the labels of those parts of `one` that `other` lacks.
 void add_differing_parts(std::vector<std::string>& labels, const Fingerprint& one, const Fingerprint& other) {

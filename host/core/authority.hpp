@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/statistics.hpp"
 #include "core/study.hpp"
 
 namespace assize {

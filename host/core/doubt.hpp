@@ -18,6 +18,13 @@ struct CautiousBounds {
 // Whether a bound is at the line or above it, rounding noise aside.
 constexpr bool reaches(double bound, double line) { return passes(bound, line); }
 
+enum class Side { above, below, astride };
+
+constexpr Side side_of(const Bounds& bounds, double line) {
+  if (reaches(bounds.lower, line)) return Side::above;
+  return reaches(bounds.upper, line) ? Side::astride : Side::below;
+}
+
 CautiousBounds carried_bounds(const Confusion& study, const Tally& tally, double confidence);
 CautiousBounds audited_bounds(const AuditTally& audit, const Tally& tally, double confidence);
 

@@ -4,6 +4,7 @@
 #include <numeric>
 #include <random>
 #include <utility>
+#include "core/tally.hpp"
 
 namespace assize {
 namespace {

@@ -12,7 +12,6 @@
 #include "core/authority.hpp"
 #include "core/planning.hpp"
 #include "core/study.hpp"
-#include "core/tally.hpp"
 
 namespace assize {
 

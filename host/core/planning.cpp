@@ -6,6 +6,7 @@
 
 #include "core/agreement.hpp"
 #include "core/distributions.hpp"
+#include "core/doubt.hpp"
 
 namespace assize {
 namespace {
@@ -13,9 +14,7 @@ namespace {
 // Nobody will gather more than this many times the evidence that they have.
 constexpr double greatest_growth = 100;
 
-bool settled(const Bounds& bounds, double line) {
-  return reaches(bounds.lower, line) || !reaches(bounds.upper, line);
-}
+bool settled(const Bounds& bounds, double line) { return side_of(bounds, line) != Side::astride; }
 
 std::size_t grown(std::size_t count, double factor) {
   return static_cast<std::size_t>(std::lround(static_cast<double>(count) * factor));

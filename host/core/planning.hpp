@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <optional>
 
-#include "core/doubt.hpp"
 #include "core/study.hpp"
+#include "core/tally.hpp"
 
 namespace assize {
 

@@ -77,6 +77,17 @@ struct LaneFacts {
   std::size_t reused = 0;  // cases answered from the store
   Usage usage;
   std::optional<double> cost;  // in the currency of the configured prices
+
+  void add_counts_of(const LaneFacts& other) {
+    calls += other.calls;
+    retries += other.retries;
+    repairs += other.repairs;
+    reused += other.reused;
+    usage.input_tokens += other.usage.input_tokens;
+    usage.cached_tokens += other.usage.cached_tokens;
+    usage.output_tokens += other.usage.output_tokens;
+    if (other.cost) cost = cost.value_or(0) + *other.cost;
+  }
 };
 
 struct EarlyStop {
@@ -123,6 +134,12 @@ struct RunFacts {
   std::vector<MetricFacts> metrics;
 
   bool whole() const { return shards.size() == shard_count; }
+
+  LaneFacts all_lanes() const {
+    LaneFacts all;
+    for (const LaneFacts& lane : lanes) all.add_counts_of(lane);
+    return all;
+  }
 };
 
 }  // namespace assize

@@ -8,7 +8,6 @@
 
 #include "core/evidence.hpp"
 #include "core/run_facts.hpp"
-#include "core/statistics.hpp"
 
 namespace assize {
 

@@ -4,11 +4,10 @@
 
 #include "core/doubt.hpp"
 #include "core/early_stop.hpp"
+#include "core/lookup.hpp"
 
 namespace assize {
 namespace {
-
-constexpr std::size_t least_paired_percent = 90;
 
 // An outcome only ever rises, so no later finding can undo an earlier one.
 void raise(MetricVerdict& verdict, Outcome outcome, Reason reason) {
@@ -90,13 +89,6 @@ bool overrated(const MetricEvidence& metric, const Gate& gate) {
 }
 
 // ---- What the evidence says ----
-
-enum class Side { above, below, astride };
-
-Side side_of(const Bounds& bounds, double line) {
-  if (reaches(bounds.lower, line)) return Side::above;
-  return reaches(bounds.upper, line) ? Side::astride : Side::below;
-}
 
 // The approver may let an inconclusive check through, but not one whose doubt could hide a failure.
 Remedy leave_open(MetricVerdict& verdict, Remedy remedy, const CautiousBounds& found, double line,
@@ -205,7 +197,7 @@ MetricVerdict decide_metric(const MetricEvidence& metric, const RunEvidence& run
 
 }  // namespace
 
-bool MetricVerdict::has(Reason reason) const { return std::ranges::find(reasons, reason) != reasons.end(); }
+bool MetricVerdict::has(Reason reason) const { return contains(reasons, reason); }
 
 Verdict decide(const RunEvidence& evidence) {
   Verdict verdict;

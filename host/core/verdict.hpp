@@ -53,6 +53,8 @@ constexpr auto names_of(Reason) {
 
 // Against a baseline, fewer pairs than this decide nothing.
 inline constexpr std::size_t least_pairs = 30;
+// A baseline with fewer of its cases paired is not comparable.
+inline constexpr std::size_t least_paired_percent = 90;
 
 // ---- What the decision rests on ----
 

@@ -1,1 +1,1 @@
-assize_layer(evidence USES core support LIBRARIES SQLite::SQLite3)
+assize_layer(evidence USES core support codec LIBRARIES SQLite::SQLite3)

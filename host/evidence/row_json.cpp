@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "evidence/json_fields.hpp"
+#include "codec/json_fields.hpp"
 
 namespace assize {
 namespace {
@@ -56,7 +56,7 @@ void append_score(std::string& out, const Score& score) {
 
 double read_fraction(const json::Value& value) {
   const double number = value.as_number();
-  if (number < 0 || number > 1) refuse(value, "on 0..1");
+  if (number < 0 || number > 1) refuse_value(value, "on 0..1");
   return number;
 }
 
@@ -73,9 +73,7 @@ Score read_score(const json::Value& object) {
   if (const json::Value* winner = object.find("winner")) {
     score.pair = {read_name<Winner>(*winner), read_fraction(object.at("value_a")),
                   read_fraction(object.at("value_b"))};
-    for (const json::Value& order : object.at("order_winners").as_array()) {
-      score.pair->order_winners.push_back(read_name<Winner>(order));
-    }
+    score.pair->order_winners = read_list(object.at("order_winners"), read_name<Winner>);
   }
   return score;
 }
@@ -83,15 +81,13 @@ Score read_score(const json::Value& object) {
 Unscored read_unscored(const json::Value& object) {
   Unscored unscored{read_name<Failure>(object.at("status")), object.at("reason").as_string()};
   if (const json::Value* replies = object.find("replies")) {
-    for (const json::Value& reply : replies->as_array()) unscored.replies.push_back(reply.as_string());
+    unscored.replies = read_list(*replies, &json::Value::as_string);
   }
   return unscored;
 }
 
-}  // namespace
-
 void append_evidence(std::string& out, const Evidence& evidence) {
-  out.append(R"("status": ")").append(evidence.status()) += '"';
+  member(out, "status", evidence.status());
   if (const Unscored* unscored = evidence.unscored()) {
     member(out, "reason", unscored->reason);
     if (!unscored->replies.empty()) {
@@ -116,12 +112,13 @@ Evidence read_evidence(const json::Value& object) {
   return evidence;
 }
 
+}  // namespace
+
 void append_row(std::string& out, const Row& row) {
   const CaseFacts& subject = row.subject;
   out += R"({"id": )";
   json::append_quoted(out, subject.id);
   member(out, "metric", row.metric);
-  out += ", ";
   append_evidence(out, row.evidence);
   member_unless_empty(out, "model", subject.model);
   member_unless_empty(out, "model_b", subject.model_b);

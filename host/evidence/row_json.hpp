@@ -12,8 +12,4 @@ namespace assize {
 void append_row(std::string& out, const Row& row);
 Row read_row(const json::Value& object);
 
-// Appends members, without braces.
-void append_evidence(std::string& out, const Evidence& evidence);
-Evidence read_evidence(const json::Value& object);
-
 }  // namespace assize

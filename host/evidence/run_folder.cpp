@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 
+#include "codec/core_json.hpp"
 #include "evidence/row_json.hpp"
 #include "support/error.hpp"
 
@@ -34,16 +35,6 @@ RunManifest load_sealed(const fs::path& folder) {
   verify(folder / excerpts_file, manifest.excerpts);
   verify(folder / verdict_file, manifest.verdict);
   return manifest;
-}
-
-std::string excerpt_line(const Excerpt& excerpt) {
-  return json::dump(json::Object{{"position", excerpt.position},
-                                 {"input", excerpt.input},
-                                 {"output", excerpt.output},
-                                 {"output_b", excerpt.output_b},
-                                 {"reference", excerpt.reference},
-                                 {"context", excerpt.context}}) +
-         '\n';
 }
 
 Excerpt read_excerpt(const json::Value& line) {
@@ -123,7 +114,7 @@ void RunFolderWriter::publish(std::span<const Excerpt> excerpts) {
     if (::unlink(old.c_str()) != 0 && errno != ENOENT) throw_file_error(old, "replace the file");
   }
   SealedWriter texts(path_ / excerpts_file);
-  for (const Excerpt& excerpt : excerpts) texts.write(excerpt_line(excerpt));
+  for (const Excerpt& excerpt : excerpts) texts.write(json::dump(to_json(excerpt)) + '\n');
   manifest_.excerpts = texts.commit();
   manifest_.evidence = evidence().commit();
 }

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <assize/json.hpp>
-#include <functional>
 
-#include "evidence/json_fields.hpp"
+#include "codec/core_json.hpp"
+#include "codec/json_fields.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
@@ -21,37 +21,19 @@ constexpr std::size_t run_format = 1;
 
 // ---- Writing ----
 
-Value to_json(std::size_t count) { return count; }
-
 Value to_json(const FileSeal& seal) {
   return Object{{"bytes", seal.bytes}, {"lines", seal.lines}, {"sha256", seal.sha256}};
 }
 
-Value to_json(const DatasetFacts& dataset) {
-  return Object{{"name", repaired_utf8(dataset.name)},
-                {"cases", dataset.cases},
-                {"pairs", dataset.shape == Shape::pair},
-                {"digest", dataset.digest}};
-}
-
-Value to_json(const PluginFacts& plugin) {
-  return Object{{"path", repaired_utf8(plugin.path)}, {"version", plugin.version}, {"sha256", plugin.sha256}};
-}
-
 Value to_json(const Fingerprint& fingerprint) {
-  json::Array parts;
-  for (const auto& [label, digest] : fingerprint.parts) {
-    parts.emplace_back(Object{{"label", label}, {"digest", digest}});
-  }
-  return Object{{"digest", fingerprint.digest}, {"parts", std::move(parts)}};
+  return Object{{"digest", fingerprint.digest}, {"parts", parts_to_json(fingerprint)}};
 }
 
 Value to_json(const EarlyStop& stop) {
-  const auto& models = stop.candidate_models;
   return Object{{"passed", stop.outcome == EarlyStop::Outcome::pass},
                 {"seed", fmt::format("{:016x}", stop.seed)},
                 {"needed_passes", stop.needed_passes},
-                {"candidate_models", json::Array(models.begin(), models.end())}};
+                {"candidate_models", list_of(stop.candidate_models)}};
 }
 
 template <class T>
@@ -60,20 +42,17 @@ Value to_json(const std::optional<T>& maybe) {
 }
 
 Value to_json(const LaneFacts& lane) {
-  return Object{{"name", lane.name},
-                {"adapter", lane.adapter},
-                {"status", name_of(lane.status)},
-                {"reason", repaired_utf8(lane.reason)},
-                {"plugin", to_json(lane.plugin)},
-                {"synthetic", lane.synthetic},
-                {"calls", lane.calls},
-                {"retries", lane.retries},
-                {"repairs", lane.repairs},
-                {"reused", lane.reused},
-                {"input_tokens", lane.usage.input_tokens},
-                {"cached_tokens", lane.usage.cached_tokens},
-                {"output_tokens", lane.usage.output_tokens},
-                {"cost", lane.cost}};
+  return merged({Object{{"name", lane.name},
+                        {"adapter", lane.adapter},
+                        {"status", name_of(lane.status)},
+                        {"reason", repaired_utf8(lane.reason)},
+                        {"plugin", to_json(lane.plugin)},
+                        {"synthetic", lane.synthetic},
+                        {"calls", lane.calls},
+                        {"retries", lane.retries},
+                        {"repairs", lane.repairs},
+                        {"reused", lane.reused}},
+                 to_json(lane.usage), Object{{"cost", lane.cost}}});
 }
 
 Value to_json(const MetricFacts& metric) {
@@ -87,24 +66,10 @@ Value to_json(const MetricFacts& metric) {
 
 template <class T>
 Value to_json(const std::vector<T>& items) {
-  json::Array list;
-  for (const T& item : items) list.push_back(to_json(item));
-  return list;
+  return list_of(items, [](const T& item) { return to_json(item); });
 }
 
 // ---- Reading ----
-
-template <class Read>
-auto read_optional(const Value& value, Read read) {
-  return value.is_null() ? std::nullopt : std::optional(std::invoke(read, value));
-}
-
-template <class Read>
-auto read_list(const Value& value, Read read) {
-  std::vector<std::decay_t<std::invoke_result_t<Read, const Value&>>> items;
-  for (const Value& item : value.as_array()) items.push_back(std::invoke(read, item));
-  return items;
-}
 
 FileSeal read_seal(const Value& seal) {
   return {seal.at("bytes").as_count(), seal.at("lines").as_count(), seal.at("sha256").as_string()};
@@ -120,9 +85,7 @@ PluginFacts read_plugin(const Value& plugin) {
 }
 
 Fingerprint read_fingerprint(const Value& fingerprint) {
-  return {fingerprint.at("digest").as_string(), read_list(fingerprint.at("parts"), [](const Value& part) {
-            return Fingerprint::Part{part.at("label").as_string(), part.at("digest").as_string()};
-          })};
+  return {fingerprint.at("digest").as_string(), read_parts(fingerprint.at("parts"))};
 }
 
 EarlyStop read_early_stop(const Value& stop) {
@@ -189,7 +152,7 @@ std::string manifest_text(const RunManifest& manifest) {
                           {"seconds", run.seconds},
                           {"dataset", to_json(run.dataset)},
                           {"shard_count", run.shard_count},
-                          {"shards", to_json(run.shards)},
+                          {"shards", list_of(run.shards)},
                           {"lanes", to_json(run.lanes)},
                           {"metrics", to_json(run.metrics)},
                           {"files", Object{{std::string(evidence_file), to_json(manifest.evidence)},

@@ -50,7 +50,7 @@ bool is_working(const Instrument& instrument) {
   return lane && !lane->stop_reason();
 }
 
-Evidence combine(Instrument::Verdict straight, std::optional<Instrument::Verdict> swapped,
+Evidence combine(Instrument::Accepted straight, std::optional<Instrument::Accepted> swapped,
                  double tie_margin) {
   Evidence evidence;
   for (const Reading* reading : {&straight.reading, swapped ? &swapped->reading : nullptr}) {
@@ -175,22 +175,22 @@ Task<Evidence> Examiner::consult(Instrument& instrument, std::vector<Question> q
   asking.reserve(questions.size());
   for (const Question& question : questions) asking.push_back(instrument.ask(question));
 
-  std::vector<Instrument::Verdict> verdicts;
+  std::vector<Instrument::Accepted> orders;
   std::optional<Unscored> failure;
   for (Task<Instrument::Result>& task : asking) {
     Instrument::Result result = co_await task;
-    if (auto* verdict = std::get_if<Instrument::Verdict>(&result)) {
-      verdicts.push_back(std::move(*verdict));
+    if (auto* accepted = std::get_if<Instrument::Accepted>(&result)) {
+      orders.push_back(std::move(*accepted));
     } else if (!failure || worth_a_fallback(std::get<Unscored>(result))) {
       failure = std::get<Unscored>(std::move(result));
     }
   }
   if (failure) co_return Evidence{std::move(*failure)};
 
-  if (verdicts.front().reused && verdicts.back().reused) instrument.judge().count_reuse();
-  std::optional<Instrument::Verdict> swapped;
-  if (verdicts.size() == 2) swapped = std::move(verdicts.back());
-  co_return combine(std::move(verdicts.front()), std::move(swapped), judging_.tie_margin);
+  if (orders.front().reused && orders.back().reused) instrument.judge().count_reuse();
+  std::optional<Instrument::Accepted> swapped;
+  if (orders.size() == 2) swapped = std::move(orders.back());
+  co_return combine(std::move(orders.front()), std::move(swapped), judging_.tie_margin);
 }
 
 }  // namespace assize

@@ -99,13 +99,13 @@ std::variant<Reading, Rejection> Instrument::read(std::string_view reply, const 
   return read_reply(reply, {metric_.rubric, question.shown, !judge_.plugin()->has(ASSIZE_WANTS_MESSAGES)});
 }
 
-std::optional<Instrument::Verdict> Instrument::reuse(const Digest& key, const Question& question) const {
+std::optional<Instrument::Accepted> Instrument::reuse(const Digest& key, const Question& question) const {
   std::optional<Transcript> transcript = memory_->recall(key, served_models_);
   if (!transcript) return std::nullopt;
   auto result = read(transcript->replies.back(), question);
   Reading* reading = std::get_if<Reading>(&result);
   if (!reading) return std::nullopt;
-  return Verdict{std::move(*reading), std::move(transcript->served_model), true};
+  return Accepted{std::move(*reading), std::move(transcript->served_model), true};
 }
 
 Task<Instrument::Result> Instrument::ask(Question question) {
@@ -120,11 +120,11 @@ Task<Instrument::Result> Instrument::ask(Question question) {
     const JoinWaiters join{{}, &twin->second};
     co_await join;
   }
-  if (std::optional<Verdict> known = reuse(key, question)) co_return std::move(*known);
+  if (std::optional<Accepted> known = reuse(key, question)) co_return std::move(*known);
 
   if (is_first) being_asked_.try_emplace(key.prefix());
   Result result = co_await ask_afresh(question, transcript);
-  if (std::holds_alternative<Verdict>(result)) memory_->keep(key, std::move(transcript));
+  if (std::holds_alternative<Accepted>(result)) memory_->keep(key, std::move(transcript));
   if (is_first) {
     const auto entry = being_asked_.extract(key.prefix());
     for (const std::coroutine_handle<> waiter : entry.mapped()) waiter.resume();
@@ -149,7 +149,7 @@ Task<Instrument::Result> Instrument::ask_afresh(Question question, Transcript& t
     if (Reading* reading = std::get_if<Reading>(&result)) {
       transcript.served_model = reply.served_model;
       transcript.replies.push_back(std::move(reply.text));
-      co_return Verdict{std::move(*reading), std::move(reply.served_model)};
+      co_return Accepted{std::move(*reading), std::move(reply.served_model)};
     }
 
     const std::string& reason = std::get<Rejection>(result).reason;

@@ -28,12 +28,13 @@ BareCase bare_case(const std::string& id, const MetricConfig& metric, const Case
 // One judge, set up for one metric. It is what a fingerprint identifies and a study measures.
 class Instrument {
  public:
-  struct Verdict {
+  // A reply that could be read.
+  struct Accepted {
     Reading reading;
     std::string served_model;
     bool reused = false;
   };
-  using Result = std::variant<Unscored, Verdict>;
+  using Result = std::variant<Unscored, Accepted>;
 
   Instrument(Judge& judge, const MetricConfig& metric, const JudgingConfig& judging, Shape shape);
 
@@ -57,7 +58,7 @@ class Instrument {
 
   Digest key_of(const Question& question) const;
   std::variant<Reading, Rejection> read(std::string_view reply, const Question& question) const;
-  std::optional<Verdict> reuse(const Digest& key, const Question& question) const;
+  std::optional<Accepted> reuse(const Digest& key, const Question& question) const;
   Task<Result> ask_afresh(Question question, Transcript& transcript);
 
   Judge& judge_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "core/lookup.hpp"
 #include "lanes/discovery.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
@@ -70,8 +71,8 @@ void Judge::open(Worker& worker) const {
   const Opened declined = worker.open(values_of(settings_));
   if (!declined) return;
   if (!declined->bad_setting) throw PluginError(declined->reason);
-  const auto setting = std::ranges::find(config_.settings, declined->setting, &Setting::name);
-  throw SetupError(setting == config_.settings.end() ? config_.place : setting->place, declined->reason);
+  const Setting* setting = find_by(config_.settings, declined->setting, &Setting::name);
+  throw SetupError(setting ? setting->place : config_.place, declined->reason);
 }
 
 std::unique_ptr<Worker> Judge::restart() const {
@@ -83,8 +84,8 @@ std::unique_ptr<Worker> Judge::restart() const {
 }
 
 std::string_view Judge::configured_model() const {
-  const auto setting = std::ranges::find(config_.settings, "model", &Setting::name);
-  if (setting == config_.settings.end() || !setting->value.if_string()) return {};
+  const Setting* setting = find_by(config_.settings, "model", &Setting::name);
+  if (!setting || !setting->value.if_string()) return {};
   return setting->value.as_string();
 }
 

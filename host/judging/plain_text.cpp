@@ -44,12 +44,12 @@ char32_t take_escape(std::string_view& rest) {
   return meant[which];
 }
 
-struct Range {
+struct CharacterRange {
   char32_t first;
   char32_t last;
   char plain;  // 0 for characters that do not show
 };
-constexpr Range ranges[] = {
+constexpr CharacterRange ranges[] = {
     {0x00, 0x08, 0},        {0x09, 0x09, ' '},     {0x0A, 0x0D, '\n'},     {0x0E, 0x1F, 0},
     {0x7F, 0x9F, 0},        {0xA0, 0xA0, ' '},     {0xAD, 0xAD, 0},        {0x300, 0x36F, 0},
     {0x61C, 0x61C, 0},      {0x115F, 0x1160, 0},   {0x180B, 0x180F, 0},    {0x2000, 0x200A, ' '},
@@ -72,7 +72,7 @@ constexpr char32_t unmasked(char32_t c) {
 constexpr char32_t folded(char32_t character) {
   const char32_t c = unmasked(character);
   if (c >= 'A' && c <= 'Z') return c - 'A' + 'a';
-  const Range* range = std::ranges::lower_bound(ranges, c, {}, &Range::last);
+  const CharacterRange* range = std::ranges::lower_bound(ranges, c, {}, &CharacterRange::last);
   return range != std::end(ranges) && range->first <= c ? range->plain : c;
 }
 

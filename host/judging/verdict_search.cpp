@@ -13,11 +13,7 @@ namespace {
 constexpr auto npos = std::string_view::npos;
 constexpr std::string_view blanks = " \t\r\n";
 
-std::string_view after(std::string_view text, std::string_view skipped) {
-  return text.substr(std::min(text.find_first_not_of(skipped), text.size()));
-}
-
-std::string_view before(std::string_view text, std::string_view skipped) {
+std::string_view before_any(std::string_view text, std::string_view skipped) {
   return text.substr(0, text.find_last_not_of(skipped) + 1);
 }
 
@@ -27,9 +23,7 @@ bool is_in_bare_key(char c) {
          static_cast<unsigned char>(c) > 127;
 }
 
-bool is_verdict_key(std::string_view key) {
-  return key == "score" || key == "value" || key == "criteria" || key == "rationale";
-}
+bool is_verdict_key(std::string_view key) { return is_any(key, {"score", "value", "criteria", "rationale"}); }
 
 bool is_verdict_shaped(const json::Value& object) {
   return object.find("score") || object.find("value") || object.find("criteria") ||
@@ -45,7 +39,7 @@ bool may_be_verdict(std::string_view text) {
     const std::string_view word(rest.begin(), std::ranges::find_if_not(rest, is_letter));
     rest.remove_prefix(std::max<std::size_t>(word.size(), 1));
     const bool is_quoted = rest.starts_with('"');
-    if (word.empty() || (!is_quoted && !after(rest, " '’”").starts_with(':'))) continue;
+    if (word.empty() || (!is_quoted && !after_any(rest, " '’”").starts_with(':'))) continue;
     const std::string key = lower_ascii(word);
     if (is_verdict_key(key) && (is_quoted || key != "value")) return true;
     has_a |= is_quoted && word == "a";
@@ -58,14 +52,14 @@ bool may_be_verdict(std::string_view text) {
 bool is_unfilled_shape(std::string_view text) {
   constexpr std::string_view key = R"("score":)";
   const std::size_t at = text.find(key);
-  const std::string_view score = at == npos ? "" : after(text.substr(at + key.size()), blanks);
+  const std::string_view score = at == npos ? "" : after_any(text.substr(at + key.size()), blanks);
   return score.size() > 1 && score[0] == '<' && is_letter(score[1]);
 }
 
 // Whether the brace that `text` starts with opens an object, in JSON or a looser notation. Any other brace is
 // punctuation. A search for the end of a key stops at the next object's first quote, so none is repeated.
 bool opens_object(std::string_view text) {
-  const std::string_view inside = after(text.substr(1), blanks);
+  const std::string_view inside = after_any(text.substr(1), blanks);
   std::size_t key_size = std::ranges::find_if_not(inside, is_in_bare_key) - inside.begin();
   if (inside.starts_with('"') || inside.starts_with('\'')) {
     std::size_t end = 1;
@@ -74,7 +68,7 @@ bool opens_object(std::string_view text) {
     if (is_verdict_key(inside.substr(1, end - 1))) return true;
     key_size = end + 1;
   }
-  const std::string_view next = after(inside.substr(key_size), blanks);
+  const std::string_view next = after_any(inside.substr(key_size), blanks);
   return key_size > 0 && (next.starts_with(':') || next.starts_with('='));
 }
 
@@ -88,12 +82,11 @@ std::string_view leading_object(std::string_view text) {
 }
 
 std::string_view unfenced(std::string_view reply) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  reply = trim(reply.substr(reply.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  reply = trim(without_byte_order_mark(reply));
   for (const std::string_view mark : {"`", "~"}) {
     if (!reply.starts_with(mark) || !reply.ends_with(mark)) continue;
-    const std::string_view inside = after(before(reply, mark), mark);
-    const std::string_view labelled = after(inside, " ");
+    const std::string_view inside = after_any(before_any(reply, mark), mark);
+    const std::string_view labelled = after_any(inside, " ");
     return trim({std::ranges::find_if_not(labelled, is_in_bare_key), labelled.end()});
   }
   return reply;
@@ -151,12 +144,12 @@ class ProseSearch {
   // After `"key":`, and so inside an object whose start was dropped or is past recognition. A quotation in a
   // sentence, as in `My verdict on "Lisbon":`, is no key.
   bool is_member() const {
-    std::string_view lead = before(text_.substr(0, at_), " \t\r\n[");
+    std::string_view lead = before_any(text_.substr(0, at_), " \t\r\n[");
     if (!lead.ends_with(':')) return false;
-    lead = before(lead.substr(0, lead.size() - 1), blanks);
+    lead = before_any(lead.substr(0, lead.size() - 1), blanks);
     if (!lead.ends_with('"')) return false;
     const std::size_t key = lead.substr(0, lead.size() - 1).rfind('"');
-    const std::string_view sentence = key == npos ? "" : before(lead.substr(0, key), " ");
+    const std::string_view sentence = key == npos ? "" : before_any(lead.substr(0, key), " ");
     const bool follows_a_word = !sentence.empty() && is_letter(sentence.back());
     return !follows_a_word || loose_braces_ > 0 || has_broken_object_;
   }

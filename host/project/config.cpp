@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "core/lookup.hpp"
 #include "project/columns.hpp"
 #include "project/refused_keys.hpp"
 #include "project/text_stream.hpp"
@@ -14,7 +15,7 @@
 namespace assize {
 namespace {
 
-void check_keys(const Entry& table, const std::vector<std::string>& known) {
+void check_keys(const TomlEntry& table, const std::vector<std::string>& known) {
   refuse_secrets_and_authority(table);
   table.allow_only(known);
 }
@@ -32,7 +33,7 @@ const Named& find_named(const std::vector<Named>& all, std::string_view name, st
 }
 
 // Names become file names and words of commands.
-void check_name(std::string_view name, const Entry& where) {
+void check_name(std::string_view name, const TomlEntry& where) {
   constexpr std::size_t longest = 64;
   const auto is_allowed = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-' || c == '.'; };
   if (name.empty() || name.size() > longest || name[0] == '-' || name[0] == '.' ||
@@ -43,15 +44,15 @@ void check_name(std::string_view name, const Entry& where) {
 }
 
 // The tables [KIND.NAME].
-const std::vector<Entry>& named_tables(const Entry& document, std::string_view kind) {
-  const Entry* group = document.find(kind);
+const std::vector<TomlEntry>& named_tables(const TomlEntry& document, std::string_view kind) {
+  const TomlEntry* group = document.find(kind);
   if (!group || !group->value().if_object() || group->keys().empty()) {
     throw SetupError(
         group ? group->place() : document.place(),
         fmt::format("there are no {0}. Add a table [{0}.NAME]; `assize init` writes an example.", kind));
   }
   std::map<std::string, std::string> seen;
-  for (const Entry& table : group->keys()) {
+  for (const TomlEntry& table : group->keys()) {
     if (!table.value().if_object()) {
       refuse_secrets_and_authority(*group);
       table.refuse(fmt::format("belongs in a table with a name: [{}.NAME].", kind));
@@ -65,7 +66,7 @@ const std::vector<Entry>& named_tables(const Entry& document, std::string_view k
   return group->keys();
 }
 
-fs::path read_path(const Entry& entry, const Project& project) {
+fs::path read_path(const TomlEntry& entry, const Project& project) {
   const std::string path = entry.text();
   // In "rubrics\tone.md" TOML has already made a tab of the backslash.
   if (std::ranges::any_of(entry.value().as_string(), [](unsigned char c) { return c == '\\' || c < ' '; })) {
@@ -74,23 +75,23 @@ fs::path read_path(const Entry& entry, const Project& project) {
   return project.file.parent_path() / path;
 }
 
-std::map<std::string, std::string> read_columns(const Entry& table) {
+std::map<std::string, std::string> read_columns(const TomlEntry& table) {
   std::vector<std::string> known = mappable_columns();
-  for (const Entry& entry : table.keys()) {
+  for (const TomlEntry& entry : table.keys()) {
     if (entry.name().starts_with("label_")) known.push_back(entry.name());
   }
   table.allow_only(known);
   std::map<std::string, std::string> columns;
-  for (const Entry& entry : table.keys()) columns[entry.name()] = entry.text();
+  for (const TomlEntry& entry : table.keys()) columns[entry.name()] = entry.text();
   return columns;
 }
 
-DatasetConfig read_dataset(const Entry& table, const Project& project) {
+DatasetConfig read_dataset(const TomlEntry& table, const Project& project) {
   check_keys(table, {"path", "data_policy", "columns"});
   DatasetConfig dataset;
-  if (const Entry* entry = table.find("path")) dataset.path = read_path(*entry, project);
-  if (const Entry* entry = table.find("columns")) dataset.columns = read_columns(*entry);
-  if (const Entry* entry = table.find("data_policy")) {
+  if (const TomlEntry* entry = table.find("path")) dataset.path = read_path(*entry, project);
+  if (const TomlEntry* entry = table.find("columns")) dataset.columns = read_columns(*entry);
+  if (const TomlEntry* entry = table.find("data_policy")) {
     const std::optional<DataPolicy> policy = named<DataPolicy>(lower_ascii(entry->text()));
     if (!policy)
       entry->refuse("must be permitted or redacted (may be sent), or forbidden or unknown (never sent).");
@@ -99,16 +100,16 @@ DatasetConfig read_dataset(const Entry& table, const Project& project) {
   return dataset;
 }
 
-Prices read_prices(const Entry& table) {
+Prices read_prices(const TomlEntry& table) {
   table.allow_only({"input", "cached_input", "output"});
   const double input = table.require("input", "0.25").number({});
-  const Entry* cached = table.find("cached_input");
+  const TomlEntry* cached = table.find("cached_input");
   return {.input = input,
           .cached_input = cached ? cached->number({}) : input,
           .output = table.require("output", "2").number({})};
 }
 
-std::string read_sha256(const Entry& entry) {
+std::string read_sha256(const TomlEntry& entry) {
   std::string digest = lower_ascii(entry.text());
   if (digest.size() != 64 || digest.find_first_not_of("0123456789abcdef") != std::string::npos) {
     entry.refuse("must be 64 hexadecimal digits, as sha256sum prints them for the plugin's file.");
@@ -117,36 +118,36 @@ std::string read_sha256(const Entry& entry) {
 }
 
 // All but its fallbacks, which need the other judges.
-JudgeConfig read_judge(const Entry& table) {
+JudgeConfig read_judge(const TomlEntry& table) {
   refuse_secrets_and_authority(table);
-  const Entry& adapter = table.require("adapter", "\"openai\"");
+  const TomlEntry& adapter = table.require("adapter", "\"openai\"");
   check_name(adapter.text(), adapter);
   JudgeConfig judge{.name = table.name(), .adapter = adapter.text(), .place = table.place()};
-  if (const Entry* entry = table.find("timeout_seconds"))
-    judge.timeout_seconds = entry->number(Range::positive(86400));
-  if (const Entry* entry = table.find("max_retries")) judge.max_retries = entry->count(0, 100);
-  if (const Entry* entry = table.find("concurrency")) judge.concurrency = entry->count(1, 10000);
-  if (const Entry* entry = table.find("requests_per_minute"))
-    judge.requests_per_minute = entry->number(Range::positive());
-  if (const Entry* entry = table.find("tokens_per_minute"))
-    judge.tokens_per_minute = entry->number(Range::positive());
-  if (const Entry* entry = table.find("prices")) judge.prices = read_prices(*entry);
-  if (const Entry* entry = table.find("plugin_sha256")) judge.plugin_sha256 = read_sha256(*entry);
+  if (const TomlEntry* entry = table.find("timeout_seconds"))
+    judge.timeout_seconds = entry->number(NumberRange::positive(86400));
+  if (const TomlEntry* entry = table.find("max_retries")) judge.max_retries = entry->count(0, 100);
+  if (const TomlEntry* entry = table.find("concurrency")) judge.concurrency = entry->count(1, 10000);
+  if (const TomlEntry* entry = table.find("requests_per_minute"))
+    judge.requests_per_minute = entry->number(NumberRange::positive());
+  if (const TomlEntry* entry = table.find("tokens_per_minute"))
+    judge.tokens_per_minute = entry->number(NumberRange::positive());
+  if (const TomlEntry* entry = table.find("prices")) judge.prices = read_prices(*entry);
+  if (const TomlEntry* entry = table.find("plugin_sha256")) judge.plugin_sha256 = read_sha256(*entry);
   const std::vector<std::string> host_keys = host_judge_keys();
-  for (const Entry& entry : table.keys()) {
-    if (std::ranges::count(host_keys, entry.name()) == 0)
+  for (const TomlEntry& entry : table.keys()) {
+    if (!contains(host_keys, entry.name()))
       judge.settings.push_back({entry.name(), entry.value(), entry.place()});
   }
   return judge;
 }
 
-std::vector<std::string> read_fallbacks(const Entry& table, const Project& project) {
+std::vector<std::string> read_fallbacks(const TomlEntry& table, const Project& project) {
   std::vector<std::string> names;
-  const Entry* list = table.find("fallbacks");
+  const TomlEntry* list = table.find("fallbacks");
   if (!list) return names;
-  for (const Entry& item : list->items()) {
+  for (const TomlEntry& item : list->items()) {
     const std::string& name = find_named(project.judges, item.text(), "judge", item.place()).name;
-    if (name == table.name() || std::ranges::count(names, name) > 0) {
+    if (name == table.name() || contains(names, name)) {
       item.refuse(fmt::format("would ask `{}` twice. List other judges, each once.", name));
     }
     names.push_back(name);
@@ -160,7 +161,7 @@ void apply_fallback_variable(Project& project) {
   if (!list) return;
   std::vector<std::string> names;
   for (const std::string_view word : split(list, ',')) {
-    if (trim(word).empty() || std::ranges::count(names, trim(word)) > 0) continue;
+    if (trim(word).empty() || contains(names, trim(word))) continue;
     names.push_back(find_named(project.judges, trim(word), "judge", {variable}).name);
   }
   for (JudgeConfig& judge : project.judges) {
@@ -169,36 +170,36 @@ void apply_fallback_variable(Project& project) {
   }
 }
 
-MetricConfig read_metric(const Entry& table, const Project& project) {
+MetricConfig read_metric(const TomlEntry& table, const Project& project) {
   check_keys(table, {"judge", "rubric", "pass_score", "required"});
-  const Entry& judge = table.require("judge", '"' + project.judges.front().name + '"');
+  const TomlEntry& judge = table.require("judge", '"' + project.judges.front().name + '"');
   MetricConfig metric{.name = table.name(),
                       .judge = find_named(project.judges, judge.text(), "judge", judge.place()).name};
-  if (const Entry* entry = table.find("pass_score")) metric.pass_score = entry->number({0, 1});
-  if (const Entry* entry = table.find("required")) metric.required = entry->flag();
-  if (const Entry* entry = table.find("rubric"))
+  if (const TomlEntry* entry = table.find("pass_score")) metric.pass_score = entry->number({0, 1});
+  if (const TomlEntry* entry = table.find("required")) metric.required = entry->flag();
+  if (const TomlEntry* entry = table.find("rubric"))
     metric.rubric = load_rubric(read_path(*entry, project), project.root, entry->place());
   return metric;
 }
 
 // Reads the file's key and then the variable, so that both are checked and the variable wins.
-void read_overridable(const Entry& table, std::string_view key, const char* variable, const auto& read) {
-  if (const Entry* entry = table.find(key)) read(*entry);
+void read_overridable(const TomlEntry& table, std::string_view key, const char* variable, const auto& read) {
+  if (const TomlEntry* entry = table.find(key)) read(*entry);
   const char* text = std::getenv(variable);
-  if (text && !trim(text).empty()) read(Entry(variable, {"the environment"}, parse_number(trim(text))));
+  if (text && !trim(text).empty()) read(TomlEntry(variable, {"the environment"}, parse_number(trim(text))));
 }
 
-JudgingConfig read_judging(const Entry& table) {
+JudgingConfig read_judging(const TomlEntry& table) {
   check_keys(table, {"max_parse_retries", "max_input_chars", "verbosity_ratio", "tie_margin", "swap"});
   JudgingConfig judging;
   read_overridable(table, "max_parse_retries", "JUDGE_MAX_PARSE_RETRIES",
-                   [&](const Entry& entry) { judging.max_parse_retries = entry.count(0, 100); });
+                   [&](const TomlEntry& entry) { judging.max_parse_retries = entry.count(0, 100); });
   read_overridable(table, "max_input_chars", "JUDGE_MAX_INPUT_CHARS",
-                   [&](const Entry& entry) { judging.max_input_chars = entry.count(1, 1'000'000'000); });
+                   [&](const TomlEntry& entry) { judging.max_input_chars = entry.count(1, 1'000'000'000); });
   read_overridable(table, "verbosity_ratio", "JUDGE_VERBOSITY_RATIO",
-                   [&](const Entry& entry) { judging.verbosity_ratio = entry.number({.lowest = 1}); });
-  if (const Entry* entry = table.find("tie_margin")) judging.tie_margin = entry->number({0, 1});
-  if (const Entry* entry = table.find("swap")) judging.swap = entry->flag();
+                   [&](const TomlEntry& entry) { judging.verbosity_ratio = entry.number({.lowest = 1}); });
+  if (const TomlEntry* entry = table.find("tie_margin")) judging.tie_margin = entry->number({0, 1});
+  if (const TomlEntry* entry = table.find("swap")) judging.swap = entry->flag();
   return judging;
 }
 
@@ -238,20 +239,20 @@ Project load_project(const fs::path& file) {
         {file.string()},
         "there is no such file. Start a project with `assize init`, or name its file with --config.");
   }
-  const Entry document = Entry::parse_toml(read_text_file(file), file.string());
+  const TomlEntry document = TomlEntry::parse_toml(read_text_file(file), file.string());
   check_keys(document, {"dataset", "judges", "metrics", "judging"});
 
   Project project{.file = file, .root = fs::canonical(fs::absolute(file).parent_path())};
-  if (const Entry* table = document.find("dataset")) project.dataset = read_dataset(*table, project);
-  const std::vector<Entry>& judges = named_tables(document, "judges");
-  for (const Entry& table : judges) project.judges.push_back(read_judge(table));
+  if (const TomlEntry* table = document.find("dataset")) project.dataset = read_dataset(*table, project);
+  const std::vector<TomlEntry>& judges = named_tables(document, "judges");
+  for (const TomlEntry& table : judges) project.judges.push_back(read_judge(table));
   for (std::size_t i = 0; i < judges.size(); ++i)
     project.judges[i].fallbacks = read_fallbacks(judges[i], project);
   apply_fallback_variable(project);
-  for (const Entry& table : named_tables(document, "metrics"))
+  for (const TomlEntry& table : named_tables(document, "metrics"))
     project.metrics.push_back(read_metric(table, project));
-  const Entry* judging = document.find("judging");
-  project.judging = read_judging(judging ? *judging : Entry("judging", {}, json::Object()));
+  const TomlEntry* judging = document.find("judging");
+  project.judging = read_judging(judging ? *judging : TomlEntry("judging", {}, json::Object()));
   return project;
 }
 

@@ -39,7 +39,7 @@ void skip_to_header(CsvRows& rows, const HeaderLine& header) {
 // Where files were joined, the header comes again.
 bool repeats_header(const Cells& row, const Cells& header) {
   return row.size() > 1 && std::ranges::equal(row, header, [](std::string_view cell, std::string_view name) {
-           return cell.substr(cell.starts_with(utf8_mark) ? utf8_mark.size() : 0) == name;
+           return without_byte_order_mark(cell) == name;
          });
 }
 

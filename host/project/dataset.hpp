@@ -47,8 +47,8 @@ class Dataset {
   DatasetFacts facts_;
   Spool spool_;
   std::deque<Spool::Offset> offsets_;
-  std::map<std::string, std::string>
-      absent_labels_;  // the part of `columns` that maps labels not in this file
+  // The part of `columns` that maps labels not in this file.
+  std::map<std::string, std::string> absent_labels_;
 };
 
 // Each field shortened for a report; none for a withheld case.

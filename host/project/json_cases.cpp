@@ -25,8 +25,7 @@ class Objects {
   }
 
   void finish() {
-    std::string_view object = pending_;
-    if (object.starts_with(utf8_mark)) object.remove_prefix(utf8_mark.size());  // where files were joined
+    const std::string_view object = without_byte_order_mark(pending_);  // where files were joined
     if (!trim(object).empty()) hand_on(parsed(object));
     pending_.clear();
   }

@@ -1,7 +1,6 @@
 #include "project/labels.hpp"
 
 #include <fmt/core.h>
-#include <algorithm>
 #include <initializer_list>
 
 #include "project/columns.hpp"
@@ -9,10 +8,6 @@
 
 namespace assize {
 namespace {
-
-bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::find(words, word) != words.end();
-}
 
 // Numbers are refused: in some files 1 means that the first output won, and in others the second.
 std::optional<double> preference(std::string_view word) {

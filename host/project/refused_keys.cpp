@@ -9,11 +9,7 @@
 namespace assize {
 namespace {
 
-using Words = std::initializer_list<std::string_view>;
-
-bool is_any(std::string_view name, Words words) { return std::ranges::find(words, name) != words.end(); }
-
-bool ends_in_any(std::string_view name, Words words) {
+bool ends_in_any(std::string_view name, std::initializer_list<std::string_view> words) {
   return std::ranges::any_of(words, [&](std::string_view word) { return name.ends_with(word); });
 }
 
@@ -43,16 +39,16 @@ bool could_name_variable(std::string_view text) {
          std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
 }
 
-[[noreturn]] void refuse_secret(const Entry& key) {
+[[noreturn]] void refuse_secret(const TomlEntry& key) {
   key.refuse(
       "would keep a secret in this file. Put the secret in an environment variable, and give that "
       "variable's name as the judge's `api_key_env` (or in `headers_env`).");
 }
 
 // Such as ["--api-key", "sk-..."]. Every user of the machine can read a program's arguments.
-void refuse_secret_arguments(const Entry& list) {
+void refuse_secret_arguments(const TomlEntry& list) {
   std::string line;
-  for (const Entry& item : list.items())
+  for (const TomlEntry& item : list.items())
     line += item.value().if_string() ? item.value().as_string() + ' ' : "";
   std::ranges::replace_if(line, [](char c) { return c == '=' || c == ':' || c == '"' || c == '\''; }, ' ');
   std::string name;
@@ -70,10 +66,10 @@ void refuse_secret_arguments(const Entry& list) {
 }
 
 // Such as a table of headers. One like `headers_env` holds the names of variables instead.
-void refuse_nested_secrets(const Entry& entry) {
+void refuse_nested_secrets(const TomlEntry& entry) {
   if (entry.value().if_array()) refuse_secret_arguments(entry);
   if (!entry.value().if_object()) return;
-  for (const Entry& key : entry.keys()) {
+  for (const TomlEntry& key : entry.keys()) {
     const std::string* text = key.value().if_string();
     const bool names_variable = text && entry.name().ends_with("_env") && could_name_variable(*text);
     if (text && !names_variable && names_secret(folded_name(key.name()))) refuse_secret(key);
@@ -83,8 +79,8 @@ void refuse_nested_secrets(const Entry& entry) {
 
 }  // namespace
 
-void refuse_secrets_and_authority(const Entry& table) {
-  for (const Entry& key : table.keys()) {
+void refuse_secrets_and_authority(const TomlEntry& table) {
+  for (const TomlEntry& key : table.keys()) {
     const std::string name = folded_name(key.name());
     if (claims_authority(name)) {
       key.refuse(

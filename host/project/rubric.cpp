@@ -14,18 +14,18 @@ namespace {
 constexpr std::size_t max_criteria = 100;
 constexpr double largest_number = 1e6;
 
-Scale read_scale(const Entry& entry) {
+Scale read_scale(const TomlEntry& entry) {
   constexpr std::string_view form = "must be [lowest, highest], such as [1, 5].";
   if (!entry.value().if_array() || entry.items().size() != 2) entry.refuse(form);
-  constexpr Range ends{-largest_number, largest_number};
+  constexpr NumberRange ends{-largest_number, largest_number};
   const Scale scale{entry.items()[0].number(ends), entry.items()[1].number(ends)};
   if (scale.lowest >= scale.highest) entry.refuse(form);
   return scale;
 }
 
-std::vector<Anchor> read_anchors(const Entry& table, Scale scale) {
+std::vector<Anchor> read_anchors(const TomlEntry& table, Scale scale) {
   std::vector<Anchor> anchors;
-  for (const Entry& entry : table.keys()) {
+  for (const TomlEntry& entry : table.keys()) {
     if (entry.value().if_object())
       entry.refuse("starts a score with a fraction, which needs quotes: \"0.5\" = ...");
     const std::optional<double> score = parse_number(entry.name());
@@ -40,21 +40,22 @@ std::vector<Anchor> read_anchors(const Entry& table, Scale scale) {
   return anchors;
 }
 
-Criterion read_criterion(const Entry& table) {
+Criterion read_criterion(const TomlEntry& table) {
   table.allow_only({"name", "description", "scale", "weight", "anchors"});
   Criterion criterion{.name = table.require("name", "\"Accuracy\"").text()};
-  if (const Entry* entry = table.find("description")) criterion.description = entry->text();
-  if (const Entry* entry = table.find("scale")) criterion.scale = read_scale(*entry);
-  if (const Entry* entry = table.find("weight"))
-    criterion.weight = entry->number(Range::positive(largest_number));
-  if (const Entry* entry = table.find("anchors")) criterion.anchors = read_anchors(*entry, criterion.scale);
+  if (const TomlEntry* entry = table.find("description")) criterion.description = entry->text();
+  if (const TomlEntry* entry = table.find("scale")) criterion.scale = read_scale(*entry);
+  if (const TomlEntry* entry = table.find("weight"))
+    criterion.weight = entry->number(NumberRange::positive(largest_number));
+  if (const TomlEntry* entry = table.find("anchors"))
+    criterion.anchors = read_anchors(*entry, criterion.scale);
   return criterion;
 }
 
 Rubric read_criteria_rubric(const std::string& text, const std::string& file) {
-  const Entry document = Entry::parse_toml(text, file);
+  const TomlEntry document = TomlEntry::parse_toml(text, file);
   document.allow_only({"instructions", "criteria"});
-  const Entry* list = document.find("criteria");
+  const TomlEntry* list = document.find("criteria");
   if (!list || !list->value().if_array() || list->items().empty()) {
     throw SetupError(list ? list->place() : document.place(),
                      "the rubric has no criteria. Start each with [[criteria]], in double brackets, or "
@@ -64,8 +65,8 @@ Rubric read_criteria_rubric(const std::string& text, const std::string& file) {
     list->refuse(fmt::format("is over the limit of {}. Split the rubric between metrics.", max_criteria));
   }
   Rubric rubric{.text = text};
-  if (const Entry* entry = document.find("instructions")) rubric.instructions = entry->text();
-  for (const Entry& table : list->items()) {
+  if (const TomlEntry* entry = document.find("instructions")) rubric.instructions = entry->text();
+  for (const TomlEntry& table : list->items()) {
     Criterion criterion = read_criterion(table);
     const auto is_namesake = [&](const Criterion& other) {
       return lower_ascii(other.name) == lower_ascii(criterion.name);

@@ -20,7 +20,7 @@ TextStream::TextStream(std::string name, Pieces pieces) : name_(std::move(name))
   }
   // UTF-16 has a zero byte beside each ASCII letter, and zero bytes alone would pass for UTF-8.
   if (buffer_.substr(0, telling_bytes).find('\0') != std::string::npos) refuse_encoding(place(1));
-  if (buffer_.starts_with(utf8_mark)) buffer_.erase(0, utf8_mark.size());
+  if (buffer_.starts_with(byte_order_mark)) buffer_.erase(0, byte_order_mark.size());
 }
 
 bool TextStream::fill() {

@@ -11,8 +11,6 @@
 
 namespace assize {
 
-inline constexpr std::string_view utf8_mark = "\xEF\xBB\xBF";
-
 // Gives the next bytes, valid until the next call; none at the end.
 using Pieces = std::function<std::string_view()>;
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lookup.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -57,7 +58,7 @@ void refuse_endless_keys(std::string_view text, const std::string& file) {
   throw SetupError({file, line}, fmt::format("this key is nested over {} deep. Shorten it.", max_depth));
 }
 
-std::string described(Range range) {
+std::string described(NumberRange range) {
   const bool capped = std::isfinite(range.highest);
   if (range.above_lowest) {
     return fmt::format("above {}", range.lowest) +
@@ -76,8 +77,8 @@ std::string_view about_quotes(const json::Value& value) {
 struct TomlConverter {
   const std::string& file;
 
-  Entry convert(std::string name, const toml::node& node, std::size_t line, std::size_t depth) const {
-    Entry entry(std::move(name), {file, line}, {});
+  TomlEntry convert(std::string name, const toml::node& node, std::size_t line, std::size_t depth) const {
+    TomlEntry entry(std::move(name), {file, line}, {});
     if (depth > max_depth) entry.refuse(fmt::format("is nested over {} deep.", max_depth));
     if (const toml::table* table = node.as_table()) {
       add_keys(entry, *table, depth + 1);
@@ -95,7 +96,7 @@ struct TomlConverter {
     return entry;
   }
 
-  void add_keys(Entry& entry, const toml::table& table, std::size_t depth) const {
+  void add_keys(TomlEntry& entry, const toml::table& table, std::size_t depth) const {
     std::vector<const toml::key*> keys;
     for (const auto& [key, value] : table) keys.push_back(&key);
     std::ranges::sort(keys,
@@ -118,7 +119,7 @@ struct TomlConverter {
   }
 };
 
-Entry Entry::parse_toml(std::string_view text, const std::string& file) {
+TomlEntry TomlEntry::parse_toml(std::string_view text, const std::string& file) {
   refuse_endless_keys(text, file);
   try {
     return TomlConverter{file}.convert("", toml::parse(text), 0, 0);
@@ -127,25 +128,25 @@ Entry Entry::parse_toml(std::string_view text, const std::string& file) {
   }
 }
 
-Entry::Entry(std::string name, Place place, json::Value value)
+TomlEntry::TomlEntry(std::string name, Place place, json::Value value)
     : name_(std::move(name)), place_(std::move(place)), value_(std::move(value)) {}
 
-void Entry::refuse(std::string_view complaint) const {
+void TomlEntry::refuse(std::string_view complaint) const {
   throw SetupError(place_, fmt::format("`{}` {}", shortened(name_, 80), complaint));
 }
 
-bool Entry::flag() const {
+bool TomlEntry::flag() const {
   if (!value_.if_bool()) refuse(fmt::format("must be true or false{}.", about_quotes(value_)));
   return value_.as_bool();
 }
 
-std::string Entry::text() const {
+std::string TomlEntry::text() const {
   if (!value_.if_string()) refuse("must be text, in quotes.");
   if (trim(value_.as_string()).empty()) refuse("is empty. Fill it in, or remove it.");
   return std::string(trim(value_.as_string()));
 }
 
-double Entry::number(Range range) const {
+double TomlEntry::number(NumberRange range) const {
   const json::Number* number = value_.if_number();
   if (!number || number->value < range.lowest || number->value > range.highest ||
       (range.above_lowest && number->value == range.lowest)) {
@@ -154,7 +155,7 @@ double Entry::number(Range range) const {
   return number->value;
 }
 
-std::size_t Entry::count(std::size_t lowest, std::size_t highest) const {
+std::size_t TomlEntry::count(std::size_t lowest, std::size_t highest) const {
   const json::Number* number = value_.if_number();
   if (!number || number->value < static_cast<double>(lowest) ||
       number->value > static_cast<double>(highest) || number->value != std::floor(number->value)) {
@@ -163,30 +164,29 @@ std::size_t Entry::count(std::size_t lowest, std::size_t highest) const {
   return value_.as_count();
 }
 
-const std::vector<Entry>& Entry::items() const {
+const std::vector<TomlEntry>& TomlEntry::items() const {
   if (!value_.if_array()) refuse("must be a list, in [square brackets].");
   return children_;
 }
 
-const std::vector<Entry>& Entry::keys() const {
+const std::vector<TomlEntry>& TomlEntry::keys() const {
   if (!value_.if_object()) refuse("must be a table: a [heading] with keys under it, or { key = value }.");
   return children_;
 }
 
-const Entry* Entry::find(std::string_view key) const {
-  const auto found = std::ranges::find(keys(), key, &Entry::name_);
-  return found == children_.end() ? nullptr : &*found;
+const TomlEntry* TomlEntry::find(std::string_view key) const {
+  return find_by(keys(), key, &TomlEntry::name_);
 }
 
-const Entry& Entry::require(std::string_view key, std::string_view example) const {
-  const Entry* found = find(key);
+const TomlEntry& TomlEntry::require(std::string_view key, std::string_view example) const {
+  const TomlEntry* found = find(key);
   if (!found) refuse(fmt::format("has no `{0}`. Add one, such as {0} = {1}.", key, example));
   return *found;
 }
 
-void Entry::allow_only(const std::vector<std::string>& known) const {
-  for (const Entry& key : keys()) {
-    if (std::ranges::find(known, key.name_) != known.end()) continue;
+void TomlEntry::allow_only(const std::vector<std::string>& known) const {
+  for (const TomlEntry& key : keys()) {
+    if (contains(known, key.name_)) continue;
     key.refuse(fmt::format("is an unknown key{}. {}", name_.empty() ? "" : " in `" + name_ + "`",
                            suggestion(key.name_, known)));
   }

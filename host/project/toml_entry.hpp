@@ -13,23 +13,23 @@
 
 namespace assize {
 
-struct Range {
+struct NumberRange {
   double lowest = 0;
   double highest = std::numeric_limits<double>::infinity();
   bool above_lowest = false;  // `lowest` itself is outside
 
-  static Range positive(double highest = std::numeric_limits<double>::infinity()) {
+  static NumberRange positive(double highest = std::numeric_limits<double>::infinity()) {
     return {0, highest, true};
   }
 };
 
 // A key with its value, an item of a list, or an environment variable that stands in for a key.
-class Entry {
+class TomlEntry {
  public:
   // `text` is UTF-8.
-  static Entry parse_toml(std::string_view text, const std::string& file);
+  static TomlEntry parse_toml(std::string_view text, const std::string& file);
 
-  Entry(std::string name, Place place, json::Value value);
+  TomlEntry(std::string name, Place place, json::Value value);
 
   const std::string& name() const { return name_; }
   const Place& place() const { return place_; }
@@ -38,13 +38,13 @@ class Entry {
   // These throw SetupError for a value of another type or outside its range.
   bool flag() const;
   std::string text() const;  // not blank
-  double number(Range range) const;
+  double number(NumberRange range) const;
   std::size_t count(std::size_t lowest, std::size_t highest) const;
-  const std::vector<Entry>& items() const;
-  const std::vector<Entry>& keys() const;  // in the file's order
+  const std::vector<TomlEntry>& items() const;
+  const std::vector<TomlEntry>& keys() const;  // in the file's order
 
-  const Entry* find(std::string_view key) const;
-  const Entry& require(std::string_view key, std::string_view example) const;
+  const TomlEntry* find(std::string_view key) const;
+  const TomlEntry& require(std::string_view key, std::string_view example) const;
   void allow_only(const std::vector<std::string>& known) const;
 
   // Throws "`NAME` " and the complaint.
@@ -56,7 +56,7 @@ class Entry {
   std::string name_;
   Place place_;
   json::Value value_;
-  std::vector<Entry> children_;
+  std::vector<TomlEntry> children_;
 };
 
 // "Did you mean `x`?", or else a list of all the choices.

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "core/lookup.hpp"
 #include "report/advice_authority.hpp"
 #include "report/advice_checks.hpp"
 #include "report/figures.hpp"
@@ -12,9 +13,7 @@ namespace assize {
 namespace {
 
 const LaneFacts* lane_of(const MetricVerdict& metric, const RunFacts& run) {
-  if (!metric.facts) return nullptr;
-  const auto found = std::ranges::find(run.lanes, metric.facts->judge, &LaneFacts::name);
-  return found == run.lanes.end() ? nullptr : &*found;
+  return metric.facts ? find_by(run.lanes, metric.facts->judge, &LaneFacts::name) : nullptr;
 }
 
 std::string cure_for_unscored(const MetricVerdict& metric, const RunFacts& run) {
@@ -73,7 +72,7 @@ Advice on_gap(const MetricVerdict& metric, const RunFacts& run) {
 }
 
 Advice on_mismatch(const MetricVerdict& metric) {
-  const auto cause = [&]() -> std::string_view {
+  const auto cause = [&]() -> std::string {
     switch (metric.mismatch.value_or(Mismatch::few_pairs)) {
       case Mismatch::metric_absent: return "it did not judge this metric";
       case Mismatch::fingerprint: return "it was judged with another rubric, judge or settings";
@@ -84,14 +83,14 @@ Advice on_mismatch(const MetricVerdict& metric) {
         return "the audit shows that people think much less of this release than the judge does";
       case Mismatch::few_pairs: break;
     }
-    return "under 90% of its cases are in this run with the same id and input";
+    return fmt::format("under {}% of its cases are in this run with the same id and input",
+                       least_paired_percent);
   };
   return {fmt::format("The baseline cannot be compared: {}.", cause()),
           metric.mismatch == Mismatch::overrated
               ? "Read the audited cases that people failed and mend them, then draw a new audit."
               : "Judge the last good release on today's inputs with `assize run --data FILE --out RUN`, then "
-                "pass "
-                "`--baseline RUN`."};
+                "pass `--baseline RUN`."};
 }
 
 std::string needed_passes(const MetricVerdict& metric, const RunFacts& run) {

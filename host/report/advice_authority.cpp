@@ -4,18 +4,10 @@
 #include <algorithm>
 
 #include "core/agreement.hpp"
-#include "report/figures.hpp"
 #include "support/text.hpp"
 
 namespace assize {
 namespace {
-
-// A command that is offered for copying must not do more than it says, whatever a model is called.
-std::string shell_word(std::string_view word) {
-  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+";
-  if (!word.empty() && word.find_first_not_of(safe) == std::string_view::npos) return std::string(word);
-  return "'" + replace_all(word, "'", R"('\'')") + "'";
-}
 
 constexpr std::size_t most_named = 5;
 

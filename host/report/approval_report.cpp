@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "codec/core_json.hpp"
+#include "codec/json_fields.hpp"
 #include "core/agreement.hpp"
 #include "core/planning.hpp"
 #include "report/figures.hpp"
@@ -64,14 +66,9 @@ Value to_json(const Forecast& forecast) {
 
 Value signed_document(const Record& record, const Signature& signature, std::string_view state,
                       const std::string& file) {
-  return Object{{"format", 1},
-                {"metric", record.metric},
-                {"calibration", state},
-                {"gate", record.is_gate()},
-                {"approver", signature.approver},
-                {"rationale", signature.rationale},
-                {"at", signature.at},
-                {"record", file}};
+  return merged(
+      {Object{{"format", 1}, {"metric", record.metric}, {"calibration", state}, {"gate", record.is_gate()}},
+       to_json(signature), Object{{"record", file}}});
 }
 
 std::string chance_in_words(double chance) {
@@ -130,18 +127,12 @@ std::string commit_it(const std::string& record_file, const Terminal& terminal) 
 
 Value approval_document(const ApprovalReport& report) {
   const Approval& approval = *report.record.approval;
-  const Terms& terms = approval.terms;
+
   const std::optional<Forecast> forecast = forecast_of(report);
   Value document = signed_document(report.record, approval.signature, name_of(Calibration::calibrated),
                                    report.record_file);
   document.set("synthetic", report.record.study.synthetic);
-  document.set("terms",
-               Object{{"threshold", terms.threshold},
-                      {"max_drop", terms.max_drop},
-                      {"confidence", terms.confidence},
-                      {"max_unscored", terms.max_unscored},
-                      {"allow_inconclusive", terms.allow_inconclusive},
-                      {"allowed_models", Array(terms.allowed_models.begin(), terms.allowed_models.end())}});
+  document.set("terms", to_json(approval.terms));
   document.set("forecast", forecast ? to_json(*forecast) : Value());
   return document;
 }

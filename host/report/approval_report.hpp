@@ -14,8 +14,8 @@ namespace assize {
 struct ApprovalReport {
   Record record;
   std::string record_file;
-  std::optional<std::size_t>
-      dataset_cases;  // none when the dataset cannot be read; the study's size stands in
+  // None when the dataset cannot be read; the study's size stands in.
+  std::optional<std::size_t> dataset_cases;
 };
 
 json::Value approval_document(const ApprovalReport& report);

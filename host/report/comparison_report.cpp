@@ -4,6 +4,8 @@
 #include <algorithm>
 #include <span>
 
+#include "codec/core_json.hpp"
+#include "codec/json_fields.hpp"
 #include "core/statistics.hpp"
 #include "report/figures.hpp"
 #include "support/text.hpp"
@@ -72,18 +74,10 @@ std::vector<std::string> cautions(const MetricComparison& first, const Contrast&
 
 // ---- The document ----
 
-Value strings(const auto& texts) { return Array(texts.begin(), texts.end()); }
-
 Value view_document(const CaseView& view) {
-  Value text;
-  if (view.text) {
-    text = Object{{"input", view.text->input},
-                  {"output", view.text->output},
-                  {"output_b", view.text->output_b},
-                  {"reference", view.text->reference},
-                  {"context", view.text->context}};
-  }
-  return Object{{"value", view.value}, {"rationale", view.rationale}, {"text", std::move(text)}};
+  return Object{{"value", view.value},
+                {"rationale", view.rationale},
+                {"text", view.text ? texts_to_json(*view.text) : Value()}};
 }
 
 Value difference_document(const PairedScores& scores) {
@@ -112,7 +106,7 @@ Value contrast_document(const MetricComparison& first, const Contrast& contrast)
   }
   return Object{{"kind", contrast.of_judges() ? "agreement" : "difference"},
                 {"finding", finding(contrast)},
-                {"cautions", strings(cautions(first, contrast))},
+                {"cautions", list_of(cautions(first, contrast))},
                 {"same_judge", contrast.same_judge},
                 {"pairs", scores.pairs()},
                 {"higher", scores.higher()},
@@ -131,8 +125,8 @@ Value result_document(std::size_t run, const MetricFacts& metric, const Tally& t
                 {"metric", metric.name},
                 {"judge", metric.judge},
                 {"fingerprint", metric.fingerprint ? Value(metric.fingerprint->digest) : Value()},
-                {"served_models", strings(tally.served_models())},
-                {"candidate_models", strings(tally.candidate_models())},
+                {"served_models", list_of(tally.served_models())},
+                {"candidate_models", list_of(tally.candidate_models())},
                 {"pass_score", metric.pass_score},
                 {"stopped_early", metric.early_stop.has_value()},
                 {"cases", tally.cases()},

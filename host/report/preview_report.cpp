@@ -41,8 +41,8 @@ std::string estimate_text(const json::Value& metric, const Terminal& terminal) {
   return text;
 }
 
-// Behind a bar, so that its own words cannot pass for ours.
-std::string quoted(const std::string& title, const std::string& content, const Terminal& terminal) {
+// So that the content's own words cannot pass for ours.
+std::string behind_a_bar(const std::string& title, const std::string& content, const Terminal& terminal) {
   std::string text = terminal.paragraph(title, 2, Tone::faint);
   const std::string shown = printable(content, Lines::keep);
   for (const std::string_view line : split(shown, '\n')) text.append("  | ").append(line) += '\n';
@@ -55,7 +55,7 @@ std::string exchange_text(const json::Value& exchange, const Terminal& terminal)
                                             exchange["swapped"].as_bool() ? ", with B shown first" : ""),
                                 0, Tone::strong);
   for (const json::Value& part : exchange["prompt"].as_array()) {
-    text += quoted(part["role"].as_string(), part["content"].as_string(), terminal);
+    text += behind_a_bar(part["role"].as_string(), part["content"].as_string(), terminal);
   }
   const json::Array& replies = exchange["replies"].as_array();
   if (replies.empty())
@@ -63,8 +63,8 @@ std::string exchange_text(const json::Value& exchange, const Terminal& terminal)
   const std::string& model = exchange["served_model"].as_string();
   for (const json::Value& reply : replies) {
     const std::string title = &reply == &replies.back() ? "accepted reply" : "rejected reply";
-    text +=
-        quoted(model.empty() ? title : fmt::format("{}, from {}", title, model), reply.as_string(), terminal);
+    text += behind_a_bar(model.empty() ? title : fmt::format("{}, from {}", title, model), reply.as_string(),
+                         terminal);
   }
   return text;
 }
@@ -72,14 +72,15 @@ std::string exchange_text(const json::Value& exchange, const Terminal& terminal)
 std::string evidence_text(const json::Value& row, const Terminal& terminal) {
   const json::Number* value = row["value"].if_number();
   std::string text =
-      quoted(fmt::format("case {}: {}", row["id"].as_string(),
-                         value ? fmt::format("{:.3g}", value->value) : row["status"].as_string()),
-             row[value ? "rationale" : "reason"].as_string(), terminal);
+      behind_a_bar(fmt::format("case {}: {}", row["id"].as_string(),
+                               value ? fmt::format("{:.3g}", value->value) : row["status"].as_string()),
+                   row[value ? "rationale" : "reason"].as_string(), terminal);
   for (const json::Value& warning : row["warnings"].as_array()) {
     text += terminal.paragraph(warning.as_string(), 2, Tone::caution);
   }
   if (const json::Array* replies = row["replies"].if_array()) {
-    for (const json::Value& reply : *replies) text += quoted("rejected reply", reply.as_string(), terminal);
+    for (const json::Value& reply : *replies)
+      text += behind_a_bar("rejected reply", reply.as_string(), terminal);
   }
   return text;
 }

@@ -1,7 +1,5 @@
 #include "report/results_table.hpp"
 
-#include <fmt/core.h>
-
 #include "report/csv.hpp"
 #include "report/run_view.hpp"
 #include "support/text.hpp"

@@ -1,6 +1,8 @@
 // The document that pages/run.js renders.
 #include <algorithm>
 
+#include "codec/core_json.hpp"
+#include "codec/json_fields.hpp"
 #include "report/run_report.hpp"
 #include "report/run_view.hpp"
 
@@ -13,8 +15,8 @@ using json::Value;
 
 Value histogram_document(const std::string& name, const Histogram& histogram) {
   return Object{{"name", name},
-                {"passed", Array(histogram.passed.begin(), histogram.passed.end())},
-                {"failed", Array(histogram.failed.begin(), histogram.failed.end())},
+                {"passed", list_of(histogram.passed)},
+                {"failed", list_of(histogram.failed)},
                 {"mean", histogram.sum / static_cast<double>(std::max<std::size_t>(histogram.count, 1))}};
 }
 
@@ -39,12 +41,11 @@ void add_score(Value& document, const Score& score, double pass_score) {
 
 Value row_document(const ShownRow& shown, double pass_score, bool compared) {
   const auto& [subject, metric, evidence] = shown.row;
-  Array warnings;
-  for (const Warning warning : evidence.warnings.list()) warnings.emplace_back(name_of(warning));
+
   Value document = Object{{"id", subject.id},
                           {"position", subject.position},
                           {"status", evidence.status()},
-                          {"warnings", std::move(warnings)},
+                          {"warnings", list_of(evidence.warnings.list(), name_of<Warning>)},
                           {"judge", evidence.judge}};
   if (!subject.model.empty()) document.set("model", subject.model);
   if (!subject.model_b.empty()) document.set("model_b", subject.model_b);
@@ -52,7 +53,7 @@ Value row_document(const ShownRow& shown, double pass_score, bool compared) {
   if (compared && shown.baseline_value) document.set("baseline", *shown.baseline_value);
   if (const Unscored* unscored = evidence.unscored()) {
     document.set("reason", unscored->reason);
-    document.set("replies", Array(unscored->replies.begin(), unscored->replies.end()));
+    document.set("replies", list_of(unscored->replies));
   } else {
     add_score(document, *evidence.score(), pass_score);
   }
@@ -78,12 +79,6 @@ Value highlights_document(const Highlights& highlights, bool compared) {
   return document;
 }
 
-Value excerpt_document(const Excerpt& excerpt) {
-  return Object{{"position", excerpt.position},   {"input", excerpt.input},
-                {"output", excerpt.output},       {"output_b", excerpt.output_b},
-                {"reference", excerpt.reference}, {"context", excerpt.context}};
-}
-
 }  // namespace
 
 Value run_page_document(const RunView& view, std::span<const Excerpt> excerpts) {
@@ -95,14 +90,14 @@ Value run_page_document(const RunView& view, std::span<const Excerpt> excerpts) 
   const std::vector<std::size_t> wanted = positions_to_show(view.highlights);
   Array texts;
   for (const Excerpt& excerpt : excerpts) {
-    if (std::ranges::binary_search(wanted, excerpt.position)) texts.push_back(excerpt_document(excerpt));
+    if (std::ranges::binary_search(wanted, excerpt.position)) texts.push_back(to_json(excerpt));
   }
   Array order;
   for (const MetricVerdict* metric : view.metrics_by_urgency()) order.emplace_back(metric->name);
-  const std::vector<std::string> notes = caveats(view);
+
   Value document = Object{{"run", verdict_document(view.verdict, view.run)},
                           {"metric_order", std::move(order)},
-                          {"caveats", Array(notes.begin(), notes.end())},
+                          {"caveats", list_of(caveats(view))},
                           {"scope", scope_line(view.run)},
                           {"usage", usage_line(view.run)},
                           {"started_at", view.run.started_at}};

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <array>
 
+#include "core/doubt.hpp"
+#include "core/lookup.hpp"
 #include "report/advice.hpp"
 #include "report/figures.hpp"
 #include "support/text.hpp"
@@ -20,8 +23,7 @@ std::string score_text(const ShownRow& shown, bool with_baseline) {
 }  // namespace
 
 const Highlights* RunView::highlights_of(const MetricVerdict& metric) const {
-  const auto found = std::ranges::find(highlights, metric.name, &Highlights::metric);
-  return found == highlights.end() ? nullptr : &*found;
+  return find_by(highlights, metric.name, &Highlights::metric);
 }
 
 std::vector<const MetricVerdict*> RunView::metrics_by_urgency() const {
@@ -100,16 +102,14 @@ std::string judge_line(const RunView& view, const MetricVerdict& metric) {
 }
 
 std::vector<CheckWords> checks(const RunView& view, const MetricVerdict& metric) {
+  static constexpr std::array side_words{"clear of", "under", "astride"};
   std::vector<CheckWords> all;
   const auto add = [&](const char* subject, const auto& check, double line, Reason failure, auto format) {
     const Bounds& bounds = check.bounds;
     all.push_back(
         {subject,
          fmt::format("{} ({} to {})", format(bounds.estimate), format(bounds.lower), format(bounds.upper)),
-         bounds.lower >= line  ? "clear of"
-         : bounds.upper < line ? "under"
-                               : "astride",
-         format(line),
+         side_words.at(static_cast<std::size_t>(side_of(bounds, line))), format(line),
          metric.reasons.empty() || metric.has(failure) ||
              (metric.has(Reason::inconclusive) && check.remedy)});
   };
@@ -132,7 +132,7 @@ std::vector<std::string> account(const RunView& view, const MetricVerdict& metri
 }
 
 std::string CheckWords::sentence() const {
-  return fmt::format("{} {}: {} the line of {}", subject, figures, standing, line);
+  return fmt::format("{} {}: {} the line of {}", subject, figures, side, line);
 }
 
 std::string warnings_line(const Tally& tally) {
@@ -145,17 +145,9 @@ std::string warnings_line(const Tally& tally) {
 }
 
 std::string usage_line(const RunFacts& run) {
-  LaneFacts all;
-  bool unpriced = false;
-  for (const LaneFacts& lane : run.lanes) {
-    all.calls += lane.calls;
-    all.reused += lane.reused;
-    all.usage.input_tokens += lane.usage.input_tokens;
-    all.usage.cached_tokens += lane.usage.cached_tokens;
-    all.usage.output_tokens += lane.usage.output_tokens;
-    if (lane.cost) all.cost = all.cost.value_or(0) + *lane.cost;
-    unpriced = unpriced || (!lane.cost && lane.usage.input_tokens > 0);
-  }
+  const LaneFacts all = run.all_lanes();
+  const bool unpriced = std::ranges::any_of(
+      run.lanes, [](const LaneFacts& lane) { return !lane.cost && lane.usage.input_tokens > 0; });
   std::string line = fmt::format("{}, {} reused", counted(all.calls, "call"), with_commas(all.reused));
   if (const Usage& usage = all.usage; usage.input_tokens + usage.output_tokens > 0) {
     line += fmt::format("; {} in ({} cached), {} out", counted(usage.input_tokens, "token"),

@@ -35,8 +35,8 @@ std::string usage_line(const RunFacts& run);                                  //
 
 struct CheckWords {
   std::string subject;
-  std::string figures;   // "86.4% (82.4% to 90.5%)"
-  std::string standing;  // of the bounds against the line
+  std::string figures;  // "86.4% (82.4% to 90.5%)"
+  std::string side;     // of the bounds against the line
   std::string line;
   bool in_findings = false;  // the metric's findings give these figures too
 

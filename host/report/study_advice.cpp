@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/lookup.hpp"
 #include "core/planning.hpp"
 #include "report/advice_authority.hpp"
 #include "report/figures.hpp"
@@ -151,7 +152,7 @@ std::string next_step(const StudyReport& report) {
         approve_line(record.metric, record.is_gate() ? record.approval->terms : Terms{.threshold = 0.8}));
   }
   const std::vector<Shortfall>& shortfalls = report.agreement.shortfalls;
-  if (!report.record_file || std::ranges::count(shortfalls, Shortfall::too_many_unscored) > 0) {
+  if (!report.record_file || contains(shortfalls, Shortfall::too_many_unscored)) {
     return "Mend what kept the judge from scoring, then calibrate again.";
   }
   if (const std::optional<LabelsWanted> wanted = labels_to_admit(report.agreement.table))

@@ -1,9 +1,10 @@
 #include "report/study_report.hpp"
 
 #include <fmt/core.h>
-#include <algorithm>
 #include <array>
 
+#include "codec/core_json.hpp"
+#include "codec/json_fields.hpp"
 #include "core/planning.hpp"
 #include "report/figures.hpp"
 #include "report/study_advice.hpp"
@@ -15,8 +16,6 @@ namespace {
 using json::Array;
 using json::Object;
 using json::Value;
-
-Array list(const std::vector<std::string>& texts) { return {texts.begin(), texts.end()}; }
 
 Array reasons_of(const StudyReport& report) {
   Array reasons;
@@ -36,8 +35,7 @@ Value histogram_of(const Study& study) {
     while (tenth < 9 && passes(*value, static_cast<double>(tenth + 1) / 10)) ++tenth;
     ++(passes(subject.label, study.pass_score) ? passed : failed).at(tenth);
   }
-  return Object{{"people_passed", Array(passed.begin(), passed.end())},
-                {"people_failed", Array(failed.begin(), failed.end())}};
+  return Object{{"people_passed", list_of(passed)}, {"people_failed", list_of(failed)}};
 }
 
 Value best_cut_of(const Study& study) {
@@ -62,32 +60,23 @@ Value bias_of(const StudyReport& report) {
 Array disagreements_of(const StudyReport& report) {
   Array all;
   for (const Disagreement& one : report.disagreements) {
-    Value object = Object{{"id", one.id},
-                          {"label", one.label},
-                          {"value", one.value},
-                          {"people_passed", passes(one.label, report.record.study.pass_score)},
-                          {"rationale", one.rationale}};
-    const Excerpt text = one.text.value_or(Excerpt{});
-    object.set("input", text.input);
-    object.set("output", text.output);
-    object.set("output_b", text.output_b);
-    object.set("reference", text.reference);
-    object.set("context", text.context);
-    all.push_back(std::move(object));
+    const Value figures = Object{{"id", one.id},
+                                 {"label", one.label},
+                                 {"value", one.value},
+                                 {"people_passed", passes(one.label, report.record.study.pass_score)},
+                                 {"rationale", one.rationale}};
+    all.push_back(merged({figures, texts_to_json(one.text.value_or(Excerpt{}))}));
   }
   return all;
 }
 
-Value lane_of(const LaneFacts& lane) {
-  return Object{{"name", lane.name},
-                {"adapter", lane.adapter},
-                {"status", name_of(lane.status)},
-                {"calls", lane.calls},
-                {"repairs", lane.repairs},
-                {"input_tokens", lane.usage.input_tokens},
-                {"cached_tokens", lane.usage.cached_tokens},
-                {"output_tokens", lane.usage.output_tokens},
-                {"cost", lane.cost}};
+Value lane_document(const LaneFacts& lane) {
+  return merged({Object{{"name", lane.name},
+                        {"adapter", lane.adapter},
+                        {"status", name_of(lane.status)},
+                        {"calls", lane.calls},
+                        {"repairs", lane.repairs}},
+                 to_json(lane.usage), Object{{"cost", lane.cost}}});
 }
 
 std::string shown(std::optional<double> figure, std::string (*format)(double)) {
@@ -147,30 +136,27 @@ std::string worst_disagreements(const StudyReport& report, const Terminal& termi
 Value study_document(const StudyReport& report) {
   const Study& study = report.record.study;
   const Agreement& agreement = report.agreement;
-  Value document = Object{{"format", 1},
-                          {"metric", report.record.metric},
-                          {"admitted", report.admitted()},
-                          {"reasons", reasons_of(report)},
-                          {"findings", list(findings(report))},
-                          {"next_step", next_step(report)},
-                          {"runs", agreement.runs},
-                          {"cases", agreement.cases},
-                          {"unscored", agreement.unscored},
-                          {"in_doubt", report.in_doubt},
-                          {"unlabelled", report.unlabelled},
-                          {"tp", agreement.table.tp},
-                          {"fn", agreement.table.fn},
-                          {"fp", agreement.table.fp},
-                          {"tn", agreement.table.tn},
-                          {"tpr", agreement.tpr},
-                          {"tnr", agreement.tnr},
-                          {"kappa", agreement.kappa},
-                          {"youden_lower", agreement.youden_lower},
-                          {"youden_needed", admission::least_youden},
-                          {"spearman", agreement.spearman},
-                          {"mae", agreement.mae},
-                          {"variance", agreement.variance},
-                          {"flip_rate", agreement.flip_rate}};
+  Value document = merged({Object{{"format", 1},
+                                  {"metric", report.record.metric},
+                                  {"admitted", report.admitted()},
+                                  {"reasons", reasons_of(report)},
+                                  {"findings", list_of(findings(report))},
+                                  {"next_step", next_step(report)},
+                                  {"runs", agreement.runs},
+                                  {"cases", agreement.cases},
+                                  {"unscored", agreement.unscored},
+                                  {"in_doubt", report.in_doubt},
+                                  {"unlabelled", report.unlabelled}},
+                           to_json(agreement.table),
+                           Object{{"tpr", agreement.tpr},
+                                  {"tnr", agreement.tnr},
+                                  {"kappa", agreement.kappa},
+                                  {"youden_lower", agreement.youden_lower},
+                                  {"youden_needed", admission::least_youden},
+                                  {"spearman", agreement.spearman},
+                                  {"mae", agreement.mae},
+                                  {"variance", agreement.variance},
+                                  {"flip_rate", agreement.flip_rate}}});
   if (agreement.pair) {
     document.set("accuracy", agreement.pair->accuracy);
     document.set("positional_agreement", agreement.pair->positional_agreement);
@@ -183,9 +169,9 @@ Value study_document(const StudyReport& report) {
   document.set("histogram", histogram_of(study));
   document.set("synthetic", study.synthetic);
   document.set("fingerprint", study.fingerprint.digest);
-  document.set("served_models", list(study.served_models));
-  document.set("candidate_models", list(study.candidate_models));
-  document.set("lane", lane_of(report.lane));
+  document.set("served_models", list_of(study.served_models));
+  document.set("candidate_models", list_of(study.candidate_models));
+  document.set("lane", lane_document(report.lane));
   document.set("record", report.record_file);
   document.set("page", report.page_file);
   document.set("disagreements", disagreements_of(report));

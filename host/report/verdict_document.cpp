@@ -1,4 +1,6 @@
 // verdict.json. It holds no times, and only `lanes` tells a resumed run from an unbroken one.
+#include "codec/core_json.hpp"
+#include "codec/json_fields.hpp"
 #include "report/advice.hpp"
 #include "report/run_report.hpp"
 #include "support/text.hpp"
@@ -8,17 +10,6 @@ namespace {
 
 using json::Object;
 using json::Value;
-
-template <class Items, class Convert>
-Value list_of(const Items& items, Convert convert) {
-  json::Array list;
-  for (const auto& item : items) list.emplace_back(convert(item));
-  return list;
-}
-
-Value texts(const auto& items) {
-  return list_of(items, [](const std::string& text) { return text; });
-}
 
 template <class Enum>
 Value counts_of(const Tally& tally) {
@@ -39,8 +30,8 @@ Value baseline_document(const BaselineCheck& check) {
   Value baseline = Object{{"pairs", check.pairs},
                           {"added", check.added},
                           {"removed", check.removed},
-                          {"added_ids", texts(check.added_ids)},
-                          {"removed_ids", texts(check.removed_ids)}};
+                          {"added_ids", list_of(check.added_ids)},
+                          {"removed_ids", list_of(check.removed_ids)}};
   add_bounds(baseline, &check.bounds);
   return baseline;
 }
@@ -60,17 +51,6 @@ Value gate_document(const MetricVerdict& metric) {
   gate.set("max_unscored", terms.max_unscored);
   gate.set("baseline", metric.baseline ? baseline_document(*metric.baseline) : Value());
   return gate;
-}
-
-Value study_document(const std::optional<Confusion>& study) {
-  if (!study) return {};
-  return Object{{"tp", study->tp}, {"fn", study->fn}, {"fp", study->fp}, {"tn", study->tn}};
-}
-
-Value approval_document(const std::optional<Approval>& approval) {
-  if (!approval) return {};
-  const Signature& signature = approval->signature;
-  return Object{{"approver", signature.approver}, {"rationale", signature.rationale}, {"at", signature.at}};
 }
 
 Value metric_document(const MetricVerdict& metric, const RunFacts& run) {
@@ -95,31 +75,23 @@ Value metric_document(const MetricVerdict& metric, const RunFacts& run) {
       {"gate", gate_document(metric)},
       {"unscored", counts_of<Failure>(tally)},
       {"warnings", counts_of<Warning>(tally)},
-      {"served_models", texts(tally.served_models())},
-      {"study", study_document(metric.study)},
-      {"approval", approval_document(metric.approval)}};
-}
-
-Value plugin_document(const std::optional<PluginFacts>& plugin) {
-  if (!plugin) return {};
-  return Object{
-      {"path", repaired_utf8(plugin->path)}, {"version", plugin->version}, {"sha256", plugin->sha256}};
+      {"served_models", list_of(tally.served_models())},
+      {"study", metric.study ? to_json(*metric.study) : Value()},
+      {"approval", metric.approval ? to_json(metric.approval->signature) : Value()}};
 }
 
 Value lane_document(const LaneFacts& lane) {
-  return Object{{"status", name_of(lane.status)},
-                {"reason", lane.reason.empty() ? Value() : Value(printable(lane.reason))},
-                {"calls", lane.calls},
-                {"reused", lane.reused},
-                {"retries", lane.retries},
-                {"repairs", lane.repairs},
-                {"input_tokens", lane.usage.input_tokens},
-                {"cached_tokens", lane.usage.cached_tokens},
-                {"output_tokens", lane.usage.output_tokens},
-                {"cost", lane.cost},
-                {"adapter", lane.adapter},
-                {"synthetic", lane.synthetic},
-                {"plugin", plugin_document(lane.plugin)}};
+  return merged({Object{{"status", name_of(lane.status)},
+                        {"reason", lane.reason.empty() ? Value() : Value(printable(lane.reason))},
+                        {"calls", lane.calls},
+                        {"reused", lane.reused},
+                        {"retries", lane.retries},
+                        {"repairs", lane.repairs}},
+                 to_json(lane.usage),
+                 Object{{"cost", lane.cost},
+                        {"adapter", lane.adapter},
+                        {"synthetic", lane.synthetic},
+                        {"plugin", lane.plugin ? to_json(*lane.plugin) : Value()}}});
 }
 
 }  // namespace
@@ -131,21 +103,18 @@ Value verdict_document(const Verdict& verdict, const RunFacts& run) {
   for (const MetricVerdict& metric : verdict.metrics)
     metrics.push_back({metric.name, metric_document(metric, run)});
   const std::string next = printable(next_step(verdict, run));
-  return Object{{"format", 1},
-                {"verdict", name_of(verdict.outcome)},
-                {"synthetic", verdict.synthetic},
-                {"reasons", list_of(verdict.reasons, name_of<Reason>)},
-                {"next_step", next.empty() ? Value() : Value(next)},
-                {"dataset", Object{{"name", repaired_utf8(run.dataset.name)},
-                                   {"cases", run.dataset.cases},
-                                   {"pairs", run.dataset.shape == Shape::pair},
-                                   {"digest", run.dataset.digest}}},
-                {"shards", run.whole() ? Value()
-                                       : Object{{"count", run.shard_count},
-                                                {"present", list_of(run.shards, std::identity{})}}},
-                {"lanes", std::move(lanes)},
-                {"metrics", std::move(metrics)},
-                {"assize_version", run.assize_version}};
+  return Object{
+      {"format", 1},
+      {"verdict", name_of(verdict.outcome)},
+      {"synthetic", verdict.synthetic},
+      {"reasons", list_of(verdict.reasons, name_of<Reason>)},
+      {"next_step", next.empty() ? Value() : Value(next)},
+      {"dataset", to_json(run.dataset)},
+      {"shards",
+       run.whole() ? Value() : Object{{"count", run.shard_count}, {"present", list_of(run.shards)}}},
+      {"lanes", std::move(lanes)},
+      {"metrics", std::move(metrics)},
+      {"assize_version", run.assize_version}};
 }
 
 }  // namespace assize

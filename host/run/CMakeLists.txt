@@ -1,4 +1,4 @@
-assize_layer(run USES core support project lanes judging evidence calibration report)
+assize_layer(run USES core support codec project lanes judging evidence calibration report)
 
 # What `assize init` writes.
 file(GLOB rubrics CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rubrics/*.toml)

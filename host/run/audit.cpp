@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "core/tally.hpp"
+#include "project/dataset.hpp"
 #include "support/text.hpp"
 
 namespace assize {

@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "project/dataset.hpp"
+#include "project/config.hpp"
 #include "run/draw.hpp"
 
 namespace assize {

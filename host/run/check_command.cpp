@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 #include <algorithm>
 
+#include "core/lookup.hpp"
 #include "report/preview_report.hpp"
 #include "run/commands.hpp"
 #include "run/preview.hpp"
@@ -71,9 +71,8 @@ json::Value plan_for(const LaneFacts& lane) {
 json::Array removed_gates(const Preview& preview, const Project& project) {
   json::Array names;
   for (const Record& record : preview.records) {
-    const bool configured =
-        std::ranges::find(project.metrics, record.metric, &MetricConfig::name) != project.metrics.end();
-    if (!configured && record.is_gate()) names.emplace_back(record.metric);
+    if (!find_by(project.metrics, record.metric, &MetricConfig::name) && record.is_gate())
+      names.emplace_back(record.metric);
   }
   return names;
 }

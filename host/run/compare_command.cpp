@@ -1,4 +1,5 @@
 #include "evidence/state_folder.hpp"
+#include "project/config.hpp"
 #include "report/pages.hpp"
 #include "run/commands.hpp"
 #include "run/comparison.hpp"
@@ -11,7 +12,7 @@ namespace {
 // Runs speak for themselves, so the configuration is not read, and need not exist.
 fs::path page_path(const CommonOptions& common, const CompareOptions& options) {
   if (!options.out) {
-    const fs::path state_folder = common.config.parent_path() / ".assize";
+    const fs::path state_folder = Project{.file = common.config}.state_folder();
     make_state_folder(state_folder);
     return state_folder / "comparison.html";
   }

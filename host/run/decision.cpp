@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "calibration/records.hpp"
+#include "core/lookup.hpp"
 #include "evidence/state_folder.hpp"
 #include "report/run_report.hpp"
 #include "run/baseline.hpp"
@@ -112,10 +113,7 @@ class Decision::Gathering {
   }
 
  private:
-  MetricGathering* find(std::string_view name) {
-    const auto found = std::ranges::find(metrics_, name, &MetricGathering::name);
-    return found == metrics_.end() ? nullptr : &*found;
-  }
+  MetricGathering* find(std::string_view name) { return find_by(metrics_, name, &MetricGathering::name); }
 
   void include(const std::string& name, const MetricConfig* configured) {
     if (find(name)) return;
@@ -126,8 +124,8 @@ class Decision::Gathering {
                             .tally = Tally()};
     if (const auto index = metric_index(run_, name)) {
       evidence.facts = run_.metrics[*index];
-      const auto lane = std::ranges::find(run_.lanes, evidence.facts->judge, &LaneFacts::name);
-      evidence.lane_skipped = lane != run_.lanes.end() && lane->status == LaneStatus::skipped;
+      const LaneFacts* lane = find_by(run_.lanes, evidence.facts->judge, &LaneFacts::name);
+      evidence.lane_skipped = lane && lane->status == LaneStatus::skipped;
     }
     metrics_.emplace_back(std::move(evidence));
   }
@@ -185,8 +183,7 @@ void Decision::check_audit(const Dataset& dataset) const {
 }
 
 const Record* Decision::record(std::string_view metric) const {
-  const auto found = std::ranges::find(records_, metric, &Record::metric);
-  return found == records_.end() ? nullptr : &*found;
+  return find_by(records_, metric, &Record::metric);
 }
 
 Verdict Decision::conclude(const RunFacts& run, const EvidenceSource& source, bool json) {

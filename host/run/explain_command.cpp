@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <array>
 
+#include "codec/json_fields.hpp"
 #include "evidence/row_json.hpp"
 #include "evidence/run_folder.hpp"
 #include "evidence/state_folder.hpp"
@@ -60,12 +61,11 @@ json::Array exchanges_about(Case subject, Examiner& examiner, const JudgingConfi
     for (const Question& question : presentation.questions(subject.facts)) {
       const Transcript said = instrument.recall(question).value_or(Transcript());
       if (said.replies.empty() && &instrument != &examiner.primary()) continue;
-      exchanges.emplace_back(
-          json::Object{{"judge", instrument.judge().config().name},
-                       {"swapped", question.swapped},
-                       {"prompt", prompt_of(instrument.request_for(question))},
-                       {"served_model", said.served_model},
-                       {"replies", json::Array(said.replies.begin(), said.replies.end())}});
+      exchanges.emplace_back(json::Object{{"judge", instrument.judge().config().name},
+                                          {"swapped", question.swapped},
+                                          {"prompt", prompt_of(instrument.request_for(question))},
+                                          {"served_model", said.served_model},
+                                          {"replies", list_of(said.replies)}});
     }
   }
   return exchanges;
@@ -81,7 +81,7 @@ json::Value outcome_in(const RunFolder& folder, const ExplainOptions& options) {
       evidence = json::parse(line);
     });
   }
-  const json::Value verdict = json::parse(read_file(folder.path() / "verdict.json"));
+  const json::Value verdict = json::parse(read_file(folder.path() / verdict_file));
   return json::Object{{"path", repaired_utf8(folder.path().string())},
                       {"metric", verdict["metrics"][options.metric]},
                       {"evidence", std::move(evidence)}};

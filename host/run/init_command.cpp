@@ -4,6 +4,8 @@
 #include <array>
 #include <assize/json.hpp>
 
+#include "codec/json_fields.hpp"
+#include "core/lookup.hpp"
 #include "report/terminal.hpp"
 #include "run/commands.hpp"
 #include "support/embedded.hpp"
@@ -31,7 +33,7 @@ std::string content_of(std::span<const EmbeddedFile> files, const std::string& n
 
 void check_is_ready_made(const std::string& rubric) {
   const std::vector<std::string> names = ready_made_rubrics();
-  if (std::ranges::find(names, rubric) != names.end()) return;
+  if (contains(names, rubric)) return;
   const std::optional<std::string> meant = nearest(rubric, names);
   throw SetupError(fmt::format(R"(there is no ready-made rubric "{}".{} The rubrics are {}.)", rubric,
                                meant ? " Did you mean " + *meant + "?" : "", join(names, ", ")));
@@ -57,24 +59,20 @@ bool keep_state_out_of_git(const fs::path& gitignore) {
   return true;
 }
 
-std::string shell_word(const fs::path& path) {
-  const std::string word = (path.string().starts_with('-') ? "." / path : path).string();
-  const bool is_plain = std::ranges::all_of(
-      word, [](unsigned char c) { return std::isalnum(c) || c == '/' || c == '.' || c == '-' || c == '_'; });
-  return is_plain ? word : "'" + replace_all(word, "'", R"('\'')") + "'";
+std::string path_argument(const fs::path& path) {
+  return shell_word((path.string().starts_with('-') ? "." / path : path).string());
 }
 
 std::string first_run(const fs::path& config) {
-  if (config.filename() != CommonOptions().config) return "assize run --config " + shell_word(config);
-  return config.has_parent_path() ? "cd " + shell_word(config.parent_path()) + " && assize run"
+  if (config.filename() != CommonOptions().config) return "assize run --config " + path_argument(config);
+  return config.has_parent_path() ? "cd " + path_argument(config.parent_path()) + " && assize run"
                                   : "assize run";
 }
 
 void report(const std::vector<std::string>& written, const std::string& next, bool as_json) {
   if (as_json) {
-    json::Array files;
-    for (const std::string& path : written) files.emplace_back(repaired_utf8(path));
-    return print(json::dump_pretty(json::Object{{"files", std::move(files)}, {"next", repaired_utf8(next)}}));
+    return print(json::dump_pretty(
+        json::Object{{"files", list_of(written, repaired_utf8)}, {"next", repaired_utf8(next)}}));
   }
   const Terminal terminal = Terminal::standard_output();
   std::string text = "Wrote a starter project on the fake judge:\n";

@@ -4,7 +4,6 @@
 #include <cstddef>
 #include <functional>
 #include <span>
-#include <vector>
 
 #include "core/run_facts.hpp"
 #include "project/config.hpp"

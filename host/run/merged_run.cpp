@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 
+#include "core/lookup.hpp"
 #include "support/error.hpp"
 
 namespace assize {
@@ -65,14 +66,7 @@ void absorb(LaneFacts& lane, const LaneFacts& other) {
   }
   if (!lane.plugin) lane.plugin = other.plugin;
   lane.synthetic |= other.synthetic;
-  lane.calls += other.calls;
-  lane.retries += other.retries;
-  lane.repairs += other.repairs;
-  lane.reused += other.reused;
-  lane.usage.input_tokens += other.usage.input_tokens;
-  lane.usage.cached_tokens += other.usage.cached_tokens;
-  lane.usage.output_tokens += other.usage.output_tokens;
-  if (other.cost) lane.cost = lane.cost.value_or(0) + *other.cost;
+  lane.add_counts_of(other);
 }
 
 void absorb(RunFacts& run, const RunFacts& other) {
@@ -81,11 +75,10 @@ void absorb(RunFacts& run, const RunFacts& other) {
   run.shards.insert(run.shards.end(), other.shards.begin(), other.shards.end());
   for (std::size_t i = 0; i < run.metrics.size(); ++i) run.metrics[i].synthetic |= other.metrics[i].synthetic;
   for (const LaneFacts& lane : other.lanes) {
-    const auto known = std::ranges::find(run.lanes, lane.name, &LaneFacts::name);
-    if (known == run.lanes.end()) {
-      run.lanes.push_back(lane);
-    } else {
+    if (LaneFacts* known = find_by(run.lanes, lane.name, &LaneFacts::name)) {
       absorb(*known, lane);
+    } else {
+      run.lanes.push_back(lane);
     }
   }
 }

@@ -1,4 +1,3 @@
-#include <fmt/core.h>
 #include <assize/json.hpp>
 #include <map>
 
@@ -7,7 +6,6 @@
 #include "report/terminal.hpp"
 #include "run/commands.hpp"
 #include "support/digest.hpp"
-#include "support/error.hpp"
 #include "support/text.hpp"
 
 namespace assize {

@@ -1,8 +1,8 @@
 #include "run/preview.hpp"
 
-#include <algorithm>
-
 #include "calibration/records.hpp"
+#include "codec/json_fields.hpp"
+#include "core/lookup.hpp"
 #include "report/advice.hpp"
 
 namespace assize {
@@ -35,8 +35,7 @@ Preview::Preview(const Project& project, std::span<const MetricConfig> metrics, 
 }
 
 const Record* Preview::record(std::string_view metric) const {
-  const auto found = std::ranges::find(records, metric, &Record::metric);
-  return found == records.end() ? nullptr : &*found;
+  return find_by(records, metric, &Record::metric);
 }
 
 // The verdict itself says what would block a run, so `check` and `run` cannot disagree.
@@ -50,13 +49,12 @@ json::Value Preview::standing(Examiner& examiner) const {
                                 .record = found,
                                 .tally = at_best};
   const MetricVerdict verdict = decide({.metrics = {evidence}, .cases = dataset.size()}).metrics.front();
-  json::Array obstacles;
-  for (const Reason reason : verdict.reasons) obstacles.emplace_back(name_of(reason));
+
   return json::Object{
       {"judge", metric.judge},
       {"calibration", name_of(verdict.calibration)},
       {"gates", found && found->is_gate()},
-      {"obstacles", std::move(obstacles)},
+      {"obstacles", list_of(verdict.reasons, name_of<Reason>)},
       {"standing", outlook(verdict, {.dataset = dataset.facts(), .lanes = panel.lane_facts()})},
       {"fingerprint", metric.fingerprint ? json::Value(metric.fingerprint->digest) : json::Value()}};
 }

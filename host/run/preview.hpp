@@ -18,7 +18,7 @@ struct Preview {
 
   const Record* record(std::string_view metric) const;
 
-  // The members "calibration", "gates", "obstacles", "standing" and "fingerprint".
+  // The members "judge", "calibration", "gates", "obstacles", "standing" and "fingerprint".
   json::Value standing(Examiner& examiner) const;
 
   Dataset dataset;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/lookup.hpp"
 #include "support/packing.hpp"
 
 namespace assize {
@@ -13,8 +14,8 @@ std::optional<std::size_t> metric_index(const RunFacts& run, std::string_view na
 }
 
 std::optional<Observed> RunIndex::Entry::observed(std::size_t metric) const {
-  const auto found = std::ranges::find(judged, metric, &Judged::metric);
-  return found == judged.end() ? std::nullopt : std::optional(found->observed);
+  const Judged* found = find_by(judged, metric, &Judged::metric);
+  return found ? std::optional(found->observed) : std::nullopt;
 }
 
 RunIndex::RunIndex(const RunFolder& folder, KeyOf key_of) : facts_(folder.facts()), key_of_(key_of) {

@@ -6,6 +6,7 @@
 #include "calibration/records.hpp"
 #include "core/agreement.hpp"
 #include "core/authority.hpp"
+#include "core/lookup.hpp"
 #include "report/advice_authority.hpp"
 #include "report/approval_report.hpp"
 #include "report/study_advice.hpp"
@@ -76,8 +77,8 @@ void warn_of_dropped_terms(const Record& earlier, const Terms& terms) {
 }
 
 void warn_if_required(const Project& project, const Record& record) {
-  const auto metric = std::ranges::find(project.metrics, record.metric, &MetricConfig::name);
-  if (metric == project.metrics.end() || !metric->required || record.is_gate()) return;
+  const MetricConfig* metric = find_by(project.metrics, record.metric, &MetricConfig::name);
+  if (!metric || !metric->required || record.is_gate()) return;
   log::warn(fmt::format("{} is not a gate, so every run is blocked while {} has `required = true` for it.",
                         record.metric, project.file.string()));
 }

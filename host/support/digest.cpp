@@ -15,6 +15,14 @@ void require(bool succeeded, const char* what) {
   if (!succeeded) throw std::runtime_error(std::string("the system cannot provide ") + what);
 }
 
+std::string to_hex(std::string_view bytes) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string hex;
+  hex.reserve(2 * bytes.size());
+  for (const unsigned char byte : bytes) hex += {digits[byte >> 4], digits[byte & 15]};
+  return hex;
+}
+
 }  // namespace
 
 std::string Digest::hex() const { return to_hex(view()); }
@@ -55,14 +63,6 @@ Digest sha256_of_file(const std::string& path) {
   Hasher hasher;
   for (std::string_view piece = file.read(); !piece.empty(); piece = file.read()) hasher.bytes(piece);
   return hasher.finish();
-}
-
-std::string to_hex(std::string_view bytes) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string hex;
-  hex.reserve(2 * bytes.size());
-  for (const unsigned char byte : bytes) hex += {digits[byte >> 4], digits[byte & 15]};
-  return hex;
 }
 
 std::string random_hex(std::size_t bytes) {

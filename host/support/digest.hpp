@@ -38,7 +38,6 @@ class Hasher {
 Digest sha256(std::string_view data);
 Digest sha256_of_file(const std::string& path);
 
-std::string to_hex(std::string_view bytes);
 std::string random_hex(std::size_t bytes);
 std::uint64_t random_seed();
 

@@ -2,25 +2,22 @@
 
 #include <algorithm>
 #include <array>
+#include "support/text.hpp"
 
 namespace assize {
 namespace {
 
 bool ends_a_cell(char c) { return c == ';' || c == '\t' || c == '\n' || c == '\r'; }
 
-std::string_view after_any(std::string_view skipped, std::string_view text) {
-  return text.substr(std::min(text.find_first_not_of(skipped), text.size()));
-}
-
 // Text that starts with a guard needs the same guard again, which is what makes them removable.
 std::string_view guard_for(std::string_view text, bool opens_the_cell) {
   if (opens_the_cell) {
     if (text.find_first_of("'\t\n\r") == 0) return "'";
-  } else if (const std::string_view item = after_any(" ", text); item.starts_with("- ")) {
+  } else if (const std::string_view item = after_any(text, " "); item.starts_with("- ")) {
     return " ";  // it makes text as an apostrophe does, and leaves a list readable
   }
   constexpr std::array<std::string_view, 8> signs{"=", "+", "-", "@", "＝", "＋", "－", "＠"};
-  const std::string_view rest = after_any(" \"'", text);
+  const std::string_view rest = after_any(text, " \"'");
   return std::ranges::any_of(signs, [&](std::string_view sign) { return rest.starts_with(sign); }) ? "'" : "";
 }
 

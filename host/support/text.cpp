@@ -81,6 +81,18 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
   return result.append(text);
 }
 
+std::string_view after_any(std::string_view text, std::string_view skipped) {
+  return text.substr(std::min(text.find_first_not_of(skipped), text.size()));
+}
+
+bool is_any(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+std::string_view without_byte_order_mark(std::string_view text) {
+  return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
+}
+
 std::string unix_line_endings(std::string_view text) {
   return replace_all(replace_all(text, "\r\n", "\n"), "\r", "\n");
 }
@@ -166,6 +178,12 @@ std::string printable(std::string_view text, Lines lines) {
     if (leads) defused.back().insert(colons + 1, " ");
   }
   return join(defused, "\n");
+}
+
+std::string shell_word(std::string_view word) {
+  constexpr std::string_view safe = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./:@+";
+  if (!word.empty() && word.find_first_not_of(safe) == std::string_view::npos) return std::string(word);
+  return "'" + replace_all(word, "'", R"('\'')") + "'";
 }
 
 std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates) {

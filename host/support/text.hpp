@@ -16,6 +16,15 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 
+// What is left once any of the characters `skipped` are dropped from the front.
+std::string_view after_any(std::string_view text, std::string_view skipped);
+
+bool is_any(std::string_view word, std::initializer_list<std::string_view> words);
+
+// Windows programs put it before UTF-8, and a spreadsheet needs it to recognise UTF-8.
+inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+std::string_view without_byte_order_mark(std::string_view text);
+
 // CRLF and CR become LF.
 std::string unix_line_endings(std::string_view text);
 
@@ -37,6 +46,9 @@ std::string repaired_utf8(std::string_view bytes);
 // are defused. Every text from a case, a judge or a plugin passes through here on its way to either.
 enum class Lines { keep, join };
 std::string printable(std::string_view text, Lines lines = Lines::join);
+
+// Quoted if need be, so that a command that is offered for copying does no more than it says.
+std::string shell_word(std::string_view word);
 
 // The candidate that `word` is most likely a misspelling of, if any is close.
 std::optional<std::string> nearest(std::string_view word, std::span<const std::string> candidates);

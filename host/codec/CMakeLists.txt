@@ -1,0 +1,1 @@
+assize_layer(codec USES core support)
