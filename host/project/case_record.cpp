@@ -1,6 +1,7 @@
 #include "project/case_record.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "project/case_text.hpp"
 #include "support/text.hpp"
@@ -63,10 +64,22 @@ class Cells {
   const std::string& file_;
 };
 
+// People send back ids and labels alone, expecting them to be joined to the dataset.
+bool holds_bare_labels(const Header& header) {
+  const auto has = [&](Column column) { return header.index_of(column).has_value(); };
+  return !header.labels().empty() && std::ranges::none_of(text_columns, has);
+}
+
 std::string how_to_give(Column column, const Header& header) {
   const std::string name(name_of(column));
   if (header.index_of(column)) return "It is null here; write \"\" to have an empty text judged.";
   const std::string present = printable(shortened(join(header.names(), ", "), 200));
+  if (holds_bare_labels(header)) {
+    return fmt::format(
+        "Labels must come with the cases' text, as `assize sample` writes them. Add the text or, if it is "
+        "here, map it with `columns` under [dataset]. The columns are: {}.",
+        present);
+  }
   if (const auto mapped = header.unmatched().find(name); mapped != header.unmatched().end()) {
     return fmt::format("`columns` maps it to `{}`, but the columns are: {}.", mapped->second, present);
   }

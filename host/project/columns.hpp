@@ -34,6 +34,9 @@ constexpr auto names_of(Column) {
                     "context", "model", "model_a", "model_b",  "data_policy", "sample"};
 }
 
+inline constexpr std::array text_columns{Column::input,  Column::context,  Column::reference,
+                                         Column::output, Column::output_a, Column::output_b};
+
 // Assize's name for a column, to the file's.
 using ColumnMap = std::map<std::string, std::string>;
 

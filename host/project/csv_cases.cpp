@@ -76,9 +76,6 @@ class Widths {
   std::optional<std::pair<Place, std::size_t>> first_;
 };
 
-constexpr std::array text_columns{Column::input,  Column::context,  Column::reference,
-                                  Column::output, Column::output_a, Column::output_b};
-
 // A total or a footnote under the table would otherwise be judged as an empty output.
 void refuse_footer(const Header& header, CsvRows& rows) {
   if (!header.index_of(Column::input) || header.drawn()) return;

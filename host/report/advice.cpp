@@ -127,7 +127,7 @@ Advice on(Reason reason, const MetricVerdict& metric, const RunFacts& run) {
     }
     case Reason::synthetic:
       return {
-          "The evidence is synthetic: no real judge read these cases.",
+          "A stand-in judge can neither pass nor fail a release.",
           "Connect a real judge in assize.toml or, for a demonstration, run again with `--allow-synthetic`."};
     case Reason::stale: return on_staleness(metric, run);
     case Reason::drifted: return on_drift(metric, run);

@@ -8,6 +8,7 @@
 #include "codec/json_fields.hpp"
 #include "core/statistics.hpp"
 #include "report/figures.hpp"
+#include "report/run_view.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -136,6 +137,19 @@ Value result_document(std::size_t run, const MetricFacts& metric, const Tally& t
                 {"against_first", std::move(against_first)}};
 }
 
+Value run_document(const ComparedRun& run) {
+  const RunFacts& facts = run.facts;
+  const LaneFacts spent = facts.all_lanes();
+  return merged({Object{{"name", run.name},
+                        {"started_at", facts.started_at},
+                        {"dataset", facts.dataset.name},
+                        {"cases", facts.dataset.cases},
+                        {"whole", facts.whole()},
+                        {"calls", spent.calls},
+                        {"reused", spent.reused}},
+                 to_json(spent.usage), Object{{"cost", spent.cost}, {"usage", usage_line(facts)}}});
+}
+
 // ---- The terminal ----
 
 // Paths can be long, so a legend gives them once.
@@ -187,13 +201,7 @@ std::string contrast_text(const MetricComparison& first, const Contrast& contras
 
 Value comparison_document(const Comparison& comparison) {
   Array runs;
-  for (const auto& [name, facts] : comparison.runs) {
-    runs.emplace_back(Object{{"name", name},
-                             {"started_at", facts.started_at},
-                             {"dataset", facts.dataset.name},
-                             {"cases", facts.dataset.cases},
-                             {"whole", facts.whole()}});
-  }
+  for (const ComparedRun& run : comparison.runs) runs.push_back(run_document(run));
   Object metrics;
   for (const MetricComparison& first : comparison.metrics) {
     Array results{result_document(0, first.metric, first.tally, nullptr)};
@@ -214,6 +222,7 @@ std::string comparison_text(const Comparison& comparison, const Terminal& termin
   std::string out;
   for (std::size_t run = 0; run < comparison.runs.size(); ++run) {
     out += terminal.paragraph(run_label(run) + ": " + comparison.runs[run].name);
+    out += terminal.paragraph(usage_line(comparison.runs[run].facts), 2, Tone::faint);
   }
   out += '\n';
   for (const MetricComparison& first : comparison.metrics) {

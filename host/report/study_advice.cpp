@@ -139,8 +139,7 @@ std::vector<std::string> findings(const StudyReport& report) {
         "The gate's approval was of an older study, so the gate is blocked until it is approved again or "
         "retired.");
   }
-  if (report.record.study.synthetic)
-    all.emplace_back("The judge is synthetic: these figures say nothing about a real one.");
+
   return all;
 }
 

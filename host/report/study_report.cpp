@@ -187,7 +187,12 @@ std::string study_summary(const StudyReport& report, const Terminal& terminal) {
                                counted(agreement.cases, "labelled case"), with_commas(agreement.unscored),
                                counted(agreement.runs, "run")));
   if (report.lane.cost) out += ", cost " + money(*report.lane.cost);
-  out += "\n\n";
+  out += "\n";
+  if (report.record.study.synthetic) {
+    out += terminal.paragraph("The judge is synthetic: these figures say nothing about a real one.", 0,
+                              Tone::caution);
+  }
+  out += "\n";
   if (agreement.table.total() > 0) {
     out += confusion_table(agreement, terminal) +
            terminal.paragraph(other_figures(agreement), 2, Tone::faint) + "\n";

@@ -214,6 +214,9 @@ def test_the_study_shows_its_table_and_its_worst_disagreements(project):
     assert "\x1b" not in shown
     assert "\n::error" not in shown
     assert (project.root / ".assize/studies/accuracy.html").exists()
+    assert shown.count("synthetic") == 1
+    assert outcome.json["synthetic"]
+    assert "synthetic" not in " ".join(outcome.json["findings"])  # the page's banner says it
 
 
 def test_scores_that_a_gate_would_doubt_do_not_count_in_a_study(project):

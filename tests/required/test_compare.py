@@ -1,5 +1,7 @@
 """Runs side by side."""
 
+import re
+
 import pytest
 from gating import release, worth
 from workspace import case, scored
@@ -30,6 +32,18 @@ def test_each_run_is_set_against_the_first(project):
     text = project.assize("compare", *runs).out
     assert all(part in text for part in ("-0.100 (-0.142 to -0.058)", "r160", "r180", "synthetic"))
     assert "r160" in (project.root / ".assize/comparison.html").read_text()
+
+
+def test_a_comparison_says_what_each_run_spent(project):
+    judge = {"adapter": "fake", "prices": {"input": 1000, "output": 2000}}
+    project.configure(judge, [case(f"r{i}") for i in range(3)])
+    paid, free = project.run(), project.run()
+
+    first, second = project.assize("compare", paid.folder, free.folder, "--json").json["runs"]
+    for member in ("calls", "reused", "input_tokens", "cached_tokens", "output_tokens", "cost"):
+        assert (first[member], second[member]) == (paid.lane[member], free.lane[member])
+    assert re.fullmatch(r"3 calls, 0 reused; [\d,]+ tokens in .* out; cost [\d.]+", first["usage"])
+    assert first["usage"] in project.assize("compare", paid.folder, free.folder).out
 
 
 def test_cases_pair_by_id_though_the_prompt_changed(project):

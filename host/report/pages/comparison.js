@@ -129,8 +129,8 @@ show(
     el(".title", el("h2", "Runs")),
     table(
       "Runs",
-      ["Run", "Started", "Dataset", "#Cases"],
-      data.runs.map((run) => [run.name, moment(run.started_at), run.dataset, whole(run.cases)]),
+      ["Run", "Started", "Dataset", "#Cases", "Usage"],
+      data.runs.map((run) => [run.name, moment(run.started_at), run.dataset, whole(run.cases), run.usage]),
     ),
   ),
 );

@@ -3,6 +3,7 @@
 #include "catch.hpp"
 #include "core/agreement.hpp"
 #include "core/distributions.hpp"
+#include "core/doubt.hpp"
 #include "trials.hpp"
 
 using namespace trials;

@@ -64,7 +64,7 @@ TEST_CASE("every reason has its finding and one step to take") {
     {[](Trial& t) { t.judge(90, 90); t.add(10, unscored(Failure::missing)); }, "no score for 10", "--max-unscored"},
     {[](Trial& t) { t.judge(90, 90); t.record.approval.reset(); }, "nobody has approved", "assize approve accuracy"},
     {[](Trial& t) { t.judge(90, 90); t.record.retirement = usual_signature(); }, "retired by release-owner", ""},
-    {[](Trial& t) { t.judge(90, 90); t.metric.facts->synthetic = true; }, "synthetic", "--allow-synthetic"},
+    {[](Trial& t) { t.judge(90, 90); t.metric.facts->synthetic = true; }, "stand-in judge", "--allow-synthetic"},
     {[](Trial& t) { t.judge(90, 90); t.metric.facts->fingerprint = {"f2", {{"rubric", "r2"}, {"setting model", "m1"}}}; }, "Changed since: rubric.", "assize calibrate accuracy"},
     {[](Trial& t) { t.judge(90, 90); t.metric.facts->pass_score = 0.6; }, "pass_score (0.5 in the study)", "Undo"},
     {[](Trial& t) { t.judge(90, 90); t.record.approval->of_this_study = false; }, "awaits approval", "assize approve accuracy --threshold 0.8"},
