@@ -33,13 +33,8 @@ constexpr std::string_view families[] = {
 // Hosts, regions, vendors and fillers, which can stand before a name that is not listed above.
 constexpr std::string_view prefixes =
     " ai amazon anthropic apac azure bedrock chat cohere custom databricks eu fireworks ft global google "
-    "groq hf "
-    "huggingface local meta microsoft model my nvidia ollama openai openrouter our the together us vertex "
-    "vllm ";
-
-bool is_among(std::string_view word, std::string_view spaced_list) {
-  return spaced_list.find(" " + std::string(word) + " ") != std::string_view::npos;
-}
+    "groq hf huggingface local meta microsoft model my nvidia ollama openai openrouter our the together us "
+    "vertex vllm ";
 
 // The runs of letters in the last part of the path.
 std::vector<std::string> words_of(std::string_view model) {

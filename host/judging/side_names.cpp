@@ -27,10 +27,6 @@ std::vector<Word> words_of(std::string_view text) {
   return words;
 }
 
-bool is_among(std::string_view word, std::string_view spaced_list) {
-  return spaced_list.find(" " + lower_ascii(word) + " ") != std::string_view::npos;
-}
-
 bool is_noun_for_side(std::string_view word) {
   return is_among(word, " output response candidate assistant ");
 }

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
-#include "project/case_record.hpp"
+#include "project/case_details.hpp"
 #include "project/labels.hpp"
 #include "support/digest.hpp"
 #include "support/log.hpp"
@@ -63,13 +63,13 @@ class Dataset::Loader {
     std::erase_if(never_matched_,
                   [&](const auto& entry) { return !raw.header.unmatched().contains(entry.first); });
 
-    const CaseFacts& facts = read.record.facts;
+    const CaseFacts& facts = read.details.facts;
     const std::uint64_t key = htobe64(facts.text_key);
     digest_.bytes({reinterpret_cast<const char*>(&key), sizeof key});
     ids_.push_back({static_cast<std::uint32_t>(std::hash<std::string>()(facts.id)),
                     static_cast<std::uint32_t>(position)});
     packed_.clear();
-    Packer{packed_}(read.record);
+    Packer{packed_}(read.details);
     if (!facts.withheld) Packer{packed_}(read.text);
     dataset_.offsets_.push_back(dataset_.spool_.append(packed_));
   }
@@ -114,7 +114,7 @@ class Dataset::Loader {
 
   void refuse_repeated_ids() {
     std::sort(ids_.begin(), ids_.end());
-    const auto id_at = [&](std::size_t position) { return dataset_.record(position).facts.id; };
+    const auto id_at = [&](std::size_t position) { return dataset_.details(position).facts.id; };
     std::size_t original = 0;
     std::size_t repeat = dataset_.size();  // the earliest so far
     for (std::size_t later = 1; later < ids_.size(); ++later) {
@@ -154,33 +154,33 @@ const DatasetFacts& Dataset::facts() const { return facts_; }
 
 std::size_t Dataset::size() const { return offsets_.size(); }
 
-CaseRecord Dataset::record(std::size_t position) const {
-  return unpack<CaseRecord>(spool_.read(offsets_.at(position)));
+CaseDetails Dataset::details(std::size_t position) const {
+  return unpack<CaseDetails>(spool_.read(offsets_.at(position)));
 }
 
 Case Dataset::at(std::size_t position) const {
   Unpacker unpacker(spool_.read(offsets_.at(position)));
-  CaseRecord stored;
+  CaseDetails stored;
   unpacker(stored);
   Case subject{.facts = std::move(stored.facts)};
   if (!subject.facts.withheld) unpacker(subject.text.emplace());
   return subject;
 }
 
-Place Dataset::place(std::size_t position) const { return {file_, record(position).line}; }
+Place Dataset::place(std::size_t position) const { return {file_, details(position).line}; }
 
 std::optional<double> Dataset::label(std::size_t position, std::string_view metric) const {
-  const CaseRecord stored = record(position);
+  const CaseDetails stored = details(position);
   for (const std::string& column : {"label_" + folded_name(metric), std::string("label")}) {
     if (const auto absent = absent_labels_.find(column); absent != absent_labels_.end())
       refuse_absent_column(file_, *absent);
-    const auto found = std::ranges::find(stored.labels, column, &CaseRecord::Label::column);
+    const auto found = std::ranges::find(stored.labels, column, &CaseDetails::Label::column);
     if (found != stored.labels.end()) return read_label(found->typed, facts_.shape, {file_, stored.line});
   }
   return std::nullopt;
 }
 
-std::string Dataset::sample(std::size_t position) const { return record(position).sample; }
+std::string Dataset::sample(std::size_t position) const { return details(position).sample; }
 
 std::optional<Excerpt> excerpt_of(const Case& subject) {
   if (!subject.text) return std::nullopt;

@@ -15,7 +15,7 @@
 
 namespace assize {
 
-struct CaseRecord;
+struct CaseDetails;
 
 // A file of cases, labels or audited cases. It is read once, as a stream, and checked whole; the cases then
 // wait in a Spool, so that they take a few bytes of memory each and can be had in any order.
@@ -41,7 +41,7 @@ class Dataset {
  private:
   class Loader;
 
-  CaseRecord record(std::size_t position) const;
+  CaseDetails details(std::size_t position) const;
 
   std::string file_;
   DatasetFacts facts_;

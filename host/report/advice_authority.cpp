@@ -70,7 +70,7 @@ Advice on_drift(const MetricVerdict& metric, const RunFacts& run) {
 }
 
 Advice on_not_gating(const MetricVerdict& metric, const RunFacts& run) {
-  const std::string approve = approve_line(metric.name, {.threshold = 0.8});
+  const std::string approve = approve_line(metric.name, {.threshold = example_threshold});
   const bool approvable = metric.admitted && !metric.changes.outdate_the_study();
   const std::string step = approvable ? fmt::format("Make it a gate with {}.", approve) : recalibrate(metric);
   switch (metric.calibration) {

@@ -17,6 +17,9 @@ Advice on_removal(const MetricVerdict& metric);
 // Such as "rubric, pass_score (0.5 in the study)": what makes a study out of date.
 std::string what_changed(const Changes& changes);
 
+// What the advice proposes to someone who has not chosen yet.
+inline constexpr double example_threshold = 0.8;
+
 // The command that approves a metric on these terms, in backticks.
 std::string approve_line(std::string_view metric, const Terms& terms);
 

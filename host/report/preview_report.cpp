@@ -9,7 +9,7 @@
 namespace assize {
 namespace {
 
-std::string standing_text(const std::string& name, const json::Value& metric, const Terminal& terminal) {
+std::string outlook_text(const std::string& name, const json::Value& metric, const Terminal& terminal) {
   return terminal.paint(Tone::strong, name) +
          terminal.paint(Tone::faint, fmt::format("  {}, judged by {}", metric["calibration"].as_string(),
                                                  metric["judge"].as_string())) +
@@ -114,7 +114,7 @@ std::string plan_text(const json::Value& plan) {
                                0, reason ? Tone::bad : Tone::plain);
   }
   for (const auto& [name, metric] : plan["metrics"].as_object()) {
-    text += "\n" + standing_text(name, metric, terminal) + estimate_text(metric, terminal);
+    text += "\n" + outlook_text(name, metric, terminal) + estimate_text(metric, terminal);
   }
   for (const json::Value& name : plan["removed_gates"].as_array()) {
     text += "\n" + terminal.paragraph(
@@ -131,7 +131,7 @@ std::string plan_text(const json::Value& plan) {
 
 std::string explanation_text(const json::Value& explanation) {
   const Terminal terminal = Terminal::standard_output();
-  std::string text = standing_text(explanation["metric"].as_string(), explanation, terminal);
+  std::string text = outlook_text(explanation["metric"].as_string(), explanation, terminal);
   if (const std::string* reason = explanation["skipped"].if_string()) {
     text += terminal.paragraph("Its lane would be skipped: " + *reason, 2, Tone::bad);
   }

@@ -146,9 +146,9 @@ std::vector<std::string> findings(const StudyReport& report) {
 std::string next_step(const StudyReport& report) {
   const Record& record = report.record;
   if (report.admitted()) {
-    return fmt::format(
-        "Have a person approve it, on terms of their choosing: {}.",
-        approve_line(record.metric, record.is_gate() ? record.approval->terms : Terms{.threshold = 0.8}));
+    return fmt::format("Have a person approve it, on terms of their choosing: {}.",
+                       approve_line(record.metric, record.is_gate() ? record.approval->terms
+                                                                    : Terms{.threshold = example_threshold}));
   }
   const std::vector<Shortfall>& shortfalls = report.agreement.shortfalls;
   if (!report.record_file || contains(shortfalls, Shortfall::too_many_unscored)) {

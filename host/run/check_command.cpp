@@ -49,7 +49,7 @@ json::Value plan_for(const Preview& preview, Examiner& examiner, const Project& 
                     .output_tokens = total.calls * scores * output_tokens_a_score};
   const std::optional<Prices>& prices = examiner.primary().judge().config().prices;
 
-  json::Value plan = preview.standing(examiner);
+  json::Value plan = preview.outlook_document(examiner);
   plan.set("withheld", total.withheld);
   plan.set("truncated", total.truncated);
   plan.set("stored", total.stored);

@@ -94,7 +94,7 @@ Exit explain_command(const CommonOptions& common, const ExplainOptions& options)
   Preview preview(project, {&project.metric(options.metric), 1}, common);
   Examiner& examiner = preview.panel.examiners().front();
 
-  json::Value explanation = preview.standing(examiner);
+  json::Value explanation = preview.outlook_document(examiner);
   explanation.set("metric", options.metric);
   explanation.set("covers", covered_by(examiner.primary()));
   if (const Judge& judge = examiner.primary().judge(); !judge.lane())

@@ -39,7 +39,7 @@ const Record* Preview::record(std::string_view metric) const {
 }
 
 // The verdict itself says what would block a run, so `check` and `run` cannot disagree.
-json::Value Preview::standing(Examiner& examiner) const {
+json::Value Preview::outlook_document(Examiner& examiner) const {
   const MetricFacts metric = examiner.facts();
   const Record* found = record(metric.name);
   const MetricEvidence evidence{.name = metric.name,

@@ -19,7 +19,7 @@ struct Preview {
   const Record* record(std::string_view metric) const;
 
   // The members "judge", "calibration", "gates", "obstacles", "standing" and "fingerprint".
-  json::Value standing(Examiner& examiner) const;
+  json::Value outlook_document(Examiner& examiner) const;
 
   Dataset dataset;
   std::vector<Record> records;

@@ -89,6 +89,10 @@ bool is_any(std::string_view word, std::initializer_list<std::string_view> words
   return std::ranges::find(words, word) != words.end();
 }
 
+bool is_among(std::string_view word, std::string_view spaced_list) {
+  return spaced_list.find(" " + lower_ascii(word) + " ") != std::string_view::npos;
+}
+
 std::string_view without_byte_order_mark(std::string_view text) {
   return text.substr(text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0);
 }

@@ -21,6 +21,9 @@ std::string_view after_any(std::string_view text, std::string_view skipped);
 
 bool is_any(std::string_view word, std::initializer_list<std::string_view> words);
 
+// Ignoring case, in a list such as " one two ".
+bool is_among(std::string_view word, std::string_view spaced_list);
+
 // Windows programs put it before UTF-8, and a spreadsheet needs it to recognise UTF-8.
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 std::string_view without_byte_order_mark(std::string_view text);

@@ -13,7 +13,7 @@
 namespace assize {
 
 // All of a case but its text.
-struct CaseRecord {
+struct CaseDetails {
   struct Label {
     std::string column;  // folded
     std::string typed;
@@ -34,7 +34,7 @@ struct CaseRecord {
 };
 
 struct ReadCase {
-  CaseRecord record;
+  CaseDetails details;
   CaseText text;
 };
 

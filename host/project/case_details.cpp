@@ -1,4 +1,4 @@
-#include "project/case_record.hpp"
+#include "project/case_details.hpp"
 
 #include <fmt/core.h>
 #include <algorithm>
@@ -125,16 +125,16 @@ bool withholds(const json::Value& written, const Cells& cells) {
 
 ReadCase understand(const RawCase& raw, std::size_t position, DataPolicy policy, const std::string& file) {
   const Cells cells(raw, file);
-  ReadCase read{.record = {.line = raw.line}};
+  ReadCase read{.details = {.line = raw.line}};
   if (const json::Value* sample = cells.find(Column::sample); sample && !is_structure(*sample)) {
-    read.record.sample = Cells::word_of(*sample);
+    read.details.sample = Cells::word_of(*sample);
   }
   for (const Header::LabelColumn& label : raw.header.labels()) {
-    read.record.labels.push_back({label.name, Cells::word_of(raw.cells[label.index])});
+    read.details.labels.push_back({label.name, Cells::word_of(raw.cells[label.index])});
   }
   read.text = text_of(cells, raw.header);
 
-  CaseFacts& facts = read.record.facts;
+  CaseFacts& facts = read.details.facts;
   facts.position = position;
   facts.id = cells.word(Column::id);
   if (facts.id.empty()) facts.id = std::to_string(position + 1);
