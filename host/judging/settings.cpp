@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <cmath>
 #include <cstdlib>
 
 #include "lanes/worker.hpp"
+#include "project/refused_keys.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -40,18 +40,6 @@ std::optional<Items> items_of(const json::Value& value, std::uint32_t type) {
   return std::nullopt;
 }
 
-bool is_variable_name(const std::string& name) {
-  return !name.empty() && !std::isdigit(static_cast<unsigned char>(name[0])) &&
-         std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
-}
-
-// Some providers' keys, such as gsk_3Fx9..., would pass for a name.
-bool looks_like_a_key(const std::string& name) {
-  constexpr std::size_t longest_word = 20;
-  return std::ranges::any_of(split(name, '_'),
-                             [](std::string_view word) { return word.size() > longest_word; });
-}
-
 Items secret_variables_of(const Setting& setting, const Items& items) {
   Items names = items;
   if (const json::Object* table = setting.value.if_object()) {
@@ -59,7 +47,7 @@ Items secret_variables_of(const Setting& setting, const Items& items) {
     for (const json::Member& entry : *table)
       names.push_back(entry.value.if_string() ? entry.value.as_string() : "");
   }
-  if (!std::ranges::all_of(names, is_variable_name) || std::ranges::any_of(names, looks_like_a_key)) {
+  if (!std::ranges::all_of(names, could_name_variable)) {
     throw SetupError(setting.place, fmt::format("{} takes the name of an environment variable, such as "
                                                 "\"JUDGE_API_KEY\", never the secret itself",
                                                 setting.name));

@@ -27,18 +27,6 @@ bool names_secret(std::string_view name) {
                             "secret", "secret_key", "access_key", "password", "authorization"});
 }
 
-// Names of variables are capitals or short words. Keys are long and mixed, or hold punctuation.
-bool could_name_variable(std::string_view text) {
-  const auto has_any = [&](char first, char last) {
-    return std::ranges::any_of(text, [&](char c) { return c >= first && c <= last; });
-  };
-  constexpr std::size_t shortest_key = 24;
-  const bool looks_random =
-      text.size() >= shortest_key && has_any('a', 'z') && (has_any('A', 'Z') || has_any('0', '9'));
-  return !looks_random &&
-         std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
-}
-
 [[noreturn]] void refuse_secret(const TomlEntry& key) {
   key.refuse(
       "would keep a secret in this file. Put the secret in an environment variable, and give that "
@@ -78,6 +66,17 @@ void refuse_nested_secrets(const TomlEntry& entry) {
 }
 
 }  // namespace
+
+// A name is made of words. Keys hold punctuation, or a long random run, as in gsk_3Fx9...
+bool could_name_variable(std::string_view text) {
+  const auto is_a_word = [](std::string_view part) {
+    constexpr std::size_t longest_word = 20;
+    return part.size() > longest_word
+               ? std::ranges::all_of(part, [](unsigned char c) { return std::isupper(c); })
+               : std::ranges::all_of(part, [](unsigned char c) { return std::isalnum(c); });
+  };
+  return !text.empty() && std::ranges::all_of(split(text, '_'), is_a_word);
+}
 
 void refuse_secrets_and_authority(const TomlEntry& table) {
   for (const TomlEntry& key : table.keys()) {

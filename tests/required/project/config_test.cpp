@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "catch.hpp"
+#include "project/refused_keys.hpp"
 #include "scratch.hpp"
 #include "support/text.hpp"
 
@@ -257,5 +258,14 @@ TEST_CASE("a rubric must lie in the project once links are resolved") {
   CHECK(load_rubric(root / "in.md", root, {}).text == "In");
   for (const char* name : {"out.md", "../project-2/outside.md"}) {
     CHECK_THROWS_WITH(load_rubric(root / name, root, {}), ContainsSubstring("outside the project"));
+  }
+}
+
+TEST_CASE("a variable's name is told from a key") {
+  for (const char* name : {"OPENAI_API_KEY", "my_team_openai_key_2024_prod", "OPENAIAPIKEYFORSTAGING"}) {
+    CHECK(could_name_variable(name));
+  }
+  for (const char* key : {"", "sk-abc", "gsk_3Fx9aaaaaaaaaaaaaaaaaaaa", "0123456789abcdef0123456789abcdef"}) {
+    CHECK_FALSE(could_name_variable(key));
   }
 }
