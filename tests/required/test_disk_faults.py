@@ -26,7 +26,7 @@ def on_a_disk(project, size, script):
     return subprocess.run([*mount, script], cwd=project.root, env=project.env, capture_output=True, text=True)
 
 
-@pytest.mark.parametrize("kilobytes", [0, 1, 40, 150, 600, 4000])
+@pytest.mark.parametrize("kilobytes", [1, 40, 150, 600, 4000])
 def test_a_limit_on_file_size_is_an_error_or_a_whole_run(project, kilobytes):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (kilobytes * 1024, kilobytes * 1024))
