@@ -241,8 +241,10 @@ void Lane::turn(std::span<Lane* const> lanes, Seconds longest) {
   Seconds until = start + longest;
   std::vector<pollfd> watched;
   for (Lane* lane : lanes) {
+    // Once the queue has emptied, the caller has more cases to bring, and must not be kept waiting.
+    const bool had_queue = !lane->ready_.empty();
     lane->dispatch(start);
-    until = std::min(until, lane->next_event(start));
+    until = std::min(until, had_queue && lane->ready_.empty() ? start : lane->next_event(start));
     pollfd& entry = watched.emplace_back(pollfd{-1, POLLIN, 0});
     if (!lane->worker_) continue;
     lane->worker_->flush();
