@@ -1,10 +1,11 @@
 #include "judging/panel.hpp"
 
 #include <fmt/core.h>
+#include <utility>
 
 namespace assize {
 
-Panel::Panel(const Project& project, std::span<const MetricConfig> metrics, Shape shape, Options options)
+Panel::Panel(const Project& project, std::span<const MetricConfig> metrics, Options options)
     : project_(project), budget_(options.max_calls) {
   for (const MetricConfig& metric : metrics) {
     const JudgeConfig& own = project.judge(metric.judge);
@@ -19,7 +20,18 @@ Panel::Panel(const Project& project, std::span<const MetricConfig> metrics, Shap
       }
       chain.push_back(&fallback);
     }
-    examiners_.emplace_back(metric, project.judging, shape, chain);
+    chains_.emplace_back(&metric, std::move(chain));
+  }
+}
+
+Panel::Panel(const Project& project, std::span<const MetricConfig> metrics, Shape shape, Options options)
+    : Panel(project, metrics, options) {
+  prepare_for(shape);
+}
+
+void Panel::prepare_for(Shape shape) {
+  for (const auto& [metric, chain] : std::exchange(chains_, {})) {
+    examiners_.emplace_back(*metric, project_.judging, shape, chain);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <deque>
 #include <optional>
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "judging/examiner.hpp"
@@ -20,6 +21,10 @@ class Panel {
   // Calls no judge. Throws SetupError.
   Panel(const Project& project, std::span<const MetricConfig> metrics, Shape shape, Options options);
 
+  // The same in two steps, so that the judges can start before the cases have been read.
+  Panel(const Project& project, std::span<const MetricConfig> metrics, Options options);
+  void prepare_for(Shape shape);
+
   // Starts it if no metric has.
   Judge& judge(const JudgeConfig& config);
 
@@ -35,6 +40,7 @@ class Panel {
   Budget budget_;
   Secrets secrets_;
   std::deque<Judge> judges_;
+  std::vector<std::pair<const MetricConfig*, std::vector<Judge*>>> chains_;  // that await `prepare_for`
   std::deque<Examiner> examiners_;
 };
 

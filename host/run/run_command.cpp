@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 #include <algorithm>
+#include <future>
 #include <set>
 
 #include "evidence/row_json.hpp"
@@ -118,8 +119,13 @@ Exit run_command(const CommonOptions& common, const RunOptions& options) {
                .shards = {shard.index}};
 
   const Project project = load_project(common.config);
-  const Dataset dataset(project.data_file(common.data), project.dataset);
+  // Reading a small dataset and starting a worker each take milliseconds, so they overlap.
+  auto reading = std::async([&] { return Dataset(project.data_file(common.data), project.dataset); });
+  // It outlives the gathering, so that its workers wind down while the reports are written.
+  Panel panel(project, project.metrics, {.max_calls = options.max_calls});
+  const Dataset dataset = reading.get();
   run.dataset = dataset.facts();
+  panel.prepare_for(run.dataset.shape);
   if (shard.count > dataset.size()) {
     throw SetupError(fmt::format("{} cannot be split into {}. Use fewer.", counted(dataset.size(), "case"),
                                  counted(shard.count, "shard")));
@@ -128,8 +134,6 @@ Exit run_command(const CommonOptions& common, const RunOptions& options) {
   decision.check_audit(dataset);
 
   CollectedRows rows(dataset.size(), project.metrics.size());
-  // It outlives the gathering, so that its workers wind down while the reports are written.
-  Panel panel(project, project.metrics, run.dataset.shape, {.max_calls = options.max_calls});
   gather(project, common, options, dataset, decision, panel, rows, run);
   run.seconds = now() - start;
 

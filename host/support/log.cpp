@@ -11,7 +11,7 @@ namespace {
 
 spdlog::logger& logger() {
   static spdlog::logger instance = [] {
-    spdlog::logger made("assize", std::make_shared<spdlog::sinks::stderr_sink_st>());
+    spdlog::logger made("assize", std::make_shared<spdlog::sinks::stderr_sink_mt>());
     // On a terminal, a message first wipes the progress bar.
     made.set_pattern(isatty(STDERR_FILENO) ? "\r\x1b[K%l: %v" : "%l: %v");
     return made;
