@@ -10,7 +10,9 @@ namespace {
 
 // The metrics share the page's room for rows.
 std::size_t sample_size(const RunFacts& run) {
-  return std::clamp<std::size_t>(4000 / std::max<std::size_t>(run.metrics.size(), 1), 100, 1000);
+  const auto room = std::clamp<std::size_t>(4000 / std::max<std::size_t>(run.metrics.size(), 1), 100, 1000);
+  // A page that cannot hold every case gains little from a large sample.
+  return run.dataset.cases <= room ? room : std::min<std::size_t>(room, 300);
 }
 
 }  // namespace
