@@ -59,14 +59,15 @@ void Histogram::add(double value, double pass_score) {
   sum += value;
 }
 
-Highlights::Highlights(const MetricFacts& metric, std::size_t sample_size)
+Highlights::Highlights(const MetricFacts& metric, std::size_t room, std::size_t cases)
     : metric_(metric.name),
       pass_score_(metric.pass_score),
-      sample_(sample_size),
-      lowest_(sample_size / 4),
-      drops_(sample_size / 10),
-      by_failure_(all_of<Failure>().size(), Shortlist(sample_size / 20)),
-      by_warning_(all_of<Warning>().size(), Shortlist(sample_size / 20)) {}
+      // A page that cannot hold every case gains little from a large sample.
+      sample_(cases <= room ? room : room / 5),
+      lowest_(room / 4),
+      drops_(room / 10),
+      by_failure_(all_of<Failure>().size(), Shortlist(room / 20)),
+      by_warning_(all_of<Warning>().size(), Shortlist(room / 20)) {}
 
 void Highlights::add(const Row& row, std::optional<double> baseline_value) {
   ++rows_seen_;

@@ -58,7 +58,7 @@ struct UnscoredReason {
 
 class Highlights {
  public:
-  Highlights(const MetricFacts& metric, std::size_t sample_size);
+  Highlights(const MetricFacts& metric, std::size_t room, std::size_t cases);
 
   void add(const Row& row, std::optional<double> baseline_value);
 

@@ -9,17 +9,16 @@ namespace assize {
 namespace {
 
 // The metrics share the page's room for rows.
-std::size_t sample_size(const RunFacts& run) {
-  const auto room = std::clamp<std::size_t>(4000 / std::max<std::size_t>(run.metrics.size(), 1), 100, 1000);
-  // A page that cannot hold every case gains little from a large sample.
-  return run.dataset.cases <= room ? room : std::min<std::size_t>(room, 300);
+std::size_t room_for_each(const RunFacts& run) {
+  return std::clamp<std::size_t>(4000 / std::max<std::size_t>(run.metrics.size(), 1), 100, 1000);
 }
 
 }  // namespace
 
 RunReport::RunReport(std::filesystem::path folder, const RunFacts& run)
     : folder_(std::move(folder)), run_(run), results_(folder_ / "results.csv", run) {
-  for (const MetricFacts& metric : run.metrics) highlights_.emplace_back(metric, sample_size(run));
+  for (const MetricFacts& metric : run.metrics)
+    highlights_.emplace_back(metric, room_for_each(run), run.dataset.cases);
 }
 
 void RunReport::add(const Row& row, std::optional<double> baseline_value) {

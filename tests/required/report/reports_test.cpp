@@ -144,7 +144,7 @@ TEST_CASE("a whole run wants only the texts that its shards wanted, and a bounde
 }
 
 TEST_CASE("a common reason is found after many that never repeat") {
-  Highlights highlights({.name = "tone"}, 100);
+  Highlights highlights({.name = "tone"}, 100, 100);
   for (std::size_t i = 0; i < 1000; ++i) highlights.add(unscored_row(i, "request " + std::to_string(i)), {});
   for (std::size_t i = 1000; i < 1040; ++i) highlights.add(unscored_row(i, "quota spent"), {});
   const UnscoredReason commonest = highlights.commonest_reasons(1).at(0);
@@ -153,7 +153,7 @@ TEST_CASE("a common reason is found after many that never repeat") {
 }
 
 TEST_CASE("a model for every case makes a bounded number of groups, which count them all") {
-  Highlights highlights({.name = "tone"}, 100);
+  Highlights highlights({.name = "tone"}, 100, 100);
   for (std::size_t i = 0; i < 100; ++i) {
     Row row = scored_row(i, 1);
     row.subject.model = "model " + std::to_string(i);
