@@ -265,7 +265,8 @@ TEST_CASE("a variable's name is told from a key") {
   for (const char* name : {"OPENAI_API_KEY", "my_team_openai_key_2024_prod", "OPENAIAPIKEYFORSTAGING"}) {
     CHECK(could_name_variable(name));
   }
-  for (const char* key : {"", "sk-abc", "gsk_3Fx9aaaaaaaaaaaaaaaaaaaa", "0123456789abcdef0123456789abcdef"}) {
+  for (const char* key : {"", "sk-abc", "gsk_3Fx9aaaaaaaaaaaaaaaaaaaa", "0123456789abcdef0123456789abcdef",
+                          "MadeUp4x_9QkLm2Vt8RwZp3Hd_7NcYe5JfUg1T", "4417_abcd"}) {
     CHECK_FALSE(could_name_variable(key));
   }
 }
