@@ -20,7 +20,7 @@ NO_NETWORK = ["unshare", "--map-root-user", "--net"]
 @pytest.fixture(scope="module")
 def packages(tmp_path_factory):
     out = tmp_path_factory.mktemp("packages")
-    shell(SOURCE / "scripts/package", BUILD, out)
+    shell(SOURCE / "scripts/package", "--no-wheel", BUILD, out)
     return out
 
 

@@ -2,7 +2,10 @@
 
 #include <openssl/err.h>
 #include <openssl/ssl.h>
+#include <unistd.h>
 #include <assize/http.hpp>
+#include <cstdlib>
+#include <initializer_list>
 
 namespace assize::http {
 
@@ -24,6 +27,30 @@ void check_identity(const std::string& certificate, const std::optional<std::str
                              file + " does not hold the private key of " + certificate +
                                  ", in PEM format and without a passphrase. Give that file as client_key");
   }
+}
+
+// What the variable names, or else the first of the places that exists.
+const char* named_or_present(const char* variable, std::initializer_list<const char*> places) {
+  if (const char* named = std::getenv(variable)) return named;
+  for (const char* place : places) {
+    if (::access(place, R_OK) == 0) return place;
+  }
+  return *places.begin();
+}
+
+// OpenSSL knows only the distribution that built it, and the wheel carries it to others.
+const char* system_certificate_file() {
+  return named_or_present(X509_get_default_cert_file_env(),
+                          {X509_get_default_cert_file(),
+                           "/etc/ssl/certs/ca-certificates.crt",                 // Debian, Arch, Alpine
+                           "/etc/pki/tls/certs/ca-bundle.crt",                   // Fedora, RHEL
+                           "/etc/ssl/ca-bundle.pem",                             // SUSE
+                           "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, RHEL
+                           "/etc/ssl/cert.pem"});                                // Alpine
+}
+
+const char* system_certificate_folders() {
+  return named_or_present(X509_get_default_cert_dir_env(), {X509_get_default_cert_dir(), "/etc/ssl/certs"});
 }
 
 }  // namespace
@@ -61,13 +88,10 @@ void Trust::apply(CURL* handle) {
 CURLcode Trust::on_new_context(CURL* /*handle*/, void* context, void* trust) {
   Trust& self = *static_cast<Trust*>(trust);
   X509_STORE* store = self.store_.get();
-  // OpenSSL's defaults follow SSL_CERT_FILE and SSL_CERT_DIR. A ca_file takes the place of the file, and the
-  // folder is read only as needed.
+  // A ca_file takes the place of the system's file. The folders are read only as needed.
   std::call_once(self.system_loaded_, [&] {
-    if (!self.ca_file_) {
-      X509_LOOKUP_load_file(X509_STORE_add_lookup(store, X509_LOOKUP_file()), nullptr, X509_FILETYPE_DEFAULT);
-    }
-    X509_LOOKUP_add_dir(X509_STORE_add_lookup(store, X509_LOOKUP_hash_dir()), nullptr, X509_FILETYPE_DEFAULT);
+    if (!self.ca_file_) X509_STORE_load_file(store, system_certificate_file());
+    X509_STORE_load_path(store, system_certificate_folders());
     ERR_clear_error();
   });
   return SSL_CTX_set1_verify_cert_store(static_cast<SSL_CTX*>(context), store) == 1 ? CURLE_OK
