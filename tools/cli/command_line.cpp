@@ -10,6 +10,7 @@
 #include "cli/run_folder_writer.hpp"
 #include "cli/sibling.hpp"
 #include "cli/typed_options.hpp"
+#include "console/events.hpp"
 #include "console/log.hpp"
 #include "console/refusal.hpp"
 #include "console/terminal.hpp"
@@ -85,6 +86,7 @@ class CommandLine {
     command.path("--config", common_.config, "The project's configuration (default: assize.toml)");
     command.flag("--json", common_.json, "Print one JSON document");
     command.flag("--verbose", verbose_, "Log retries, and show what plugins print");
+    command.switch_on("--events", events::enable, "Write logs and progress to standard error as JSON Lines");
   }
 
   Command add(const char* name, const char* summary, const std::string& example, std::function<Exit()> action,

@@ -6,6 +6,7 @@
 #include "cli/label_files.hpp"
 #include "cli/review_sheet.hpp"
 #include "cli/state_folder.hpp"
+#include "console/events.hpp"
 #include "console/log.hpp"
 #include "console/terminal.hpp"
 #include "reports/run_report.hpp"
@@ -81,6 +82,9 @@ Verdict publish(const Project& project, const Decision& decision, const RunFacts
     report.write(verdict);
     write_review_files(folder.path(), review, verdict, cases);
   });
+  // Read while the folder is locked. By the seal, a program can tell this run from a later one in its place.
+  events::send("run_folder", {{"path", folder.path().string()},
+                              {"seal", json::parse(read_file(folder.path() / manifest_file))["sha256"]}});
   print(json ? document : report.summary(verdict));
   return verdict;
 }

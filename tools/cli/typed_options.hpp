@@ -87,6 +87,10 @@ class Command {
   CLI::Option* flag(const std::string& name, bool& target, const std::string& help) {
     return app_.add_flag_callback(name, [&target] { target = true; }, help);
   }
+  // It acts as soon as it is read, and so before any error in the rest of the line.
+  void switch_on(const std::string& name, void (*action)(), const std::string& help) {
+    app_.add_flag_callback(name, action, help)->trigger_on_parse();
+  }
 
  private:
   CLI::App& app_;

@@ -4,6 +4,7 @@
 #include <spdlog/sinks/stdout_sinks.h>
 #include <unistd.h>
 
+#include "console/events.hpp"
 #include "console/printable.hpp"
 #include "support/text.hpp"
 
@@ -21,7 +22,11 @@ spdlog::logger& logger() {
 }
 
 void write(spdlog::level::level_enum level, std::string_view message) {
-  if (logger().should_log(level)) logger().log(level, spdlog::string_view_t(printable(message, Lines::keep)));
+  if (!logger().should_log(level)) return;
+  const std::string text = printable(message, Lines::keep);
+  if (!events::enabled()) return logger().log(level, spdlog::string_view_t(text));
+  const spdlog::string_view_t name = spdlog::level::to_string_view(level);
+  events::send("log", {{"level", std::string(name.begin(), name.end())}, {"message", text}});
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 
+#include "console/events.hpp"
 #include "console/figures.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -63,7 +64,8 @@ std::string describe_progress(const Progress& counts, double seconds) {
   return text;
 }
 
-ProgressDisplay::ProgressDisplay() : next_due_(started_ + (terminal_.interactive ? 300ms : 10s)) {}
+ProgressDisplay::ProgressDisplay()
+    : next_due_(started_ + (terminal_.interactive || events::enabled() ? 300ms : 10s)) {}
 
 ProgressDisplay::~ProgressDisplay() {
   if (drawn_) write_all(STDERR_FILENO, wipe_line);
@@ -82,10 +84,19 @@ bool ProgressDisplay::announces_new_wait(const Progress& counts) {
 
 void ProgressDisplay::update(const Progress& counts) {
   const Clock::time_point now = Clock::now();
-  if (!announces_new_wait(counts) && now < next_due_) return;
+  const bool is_last_event = events::enabled() && counts.done == counts.total;
+  if (!announces_new_wait(counts) && now < next_due_ && !is_last_event) return;
   const Clock::duration elapsed = now - started_;
   const std::string text = describe_progress(counts, std::chrono::duration<double>(elapsed).count());
-  if (terminal_.interactive) {
+  if (events::enabled()) {
+    events::send("progress", {{"done", counts.done},
+                              {"total", counts.total},
+                              {"reused", counts.reused},
+                              {"unscored", counts.unscored},
+                              {"cost", counts.cost},
+                              {"text", text}});
+    next_due_ = now + 200ms;
+  } else if (terminal_.interactive) {
     const bool has_bar = std::ranges::all_of(counts.waits, is_ordinary);
     const std::string line =
         shortened(has_bar ? bar(counts.done, counts.total) + " " + text : text, terminal_.width - 1);

@@ -11,7 +11,7 @@
 
 namespace assize {
 
-// On standard error: a bar on a terminal, sparse plain lines elsewhere, nothing for a quick run.
+// On standard error: events, a bar on a terminal, or sparse plain lines; nothing for a quick run.
 class ProgressDisplay {
  public:
   ProgressDisplay();

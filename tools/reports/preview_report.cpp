@@ -204,6 +204,7 @@ json::Value planned_dataset_document(const RunPlan& plan) {
   return json::Object{{"name", plan.dataset.name},
                       {"cases", plan.dataset.cases},
                       {"pairs", plan.dataset.shape == Shape::pair},
+                      {"digest", plan.dataset.digest},
                       {"format", plan.reading.format.empty() ? "plain" : plan.reading.format},
                       {"columns", columns},
                       {"unread_columns", list_of(plan.reading.unread)},
