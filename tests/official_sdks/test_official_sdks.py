@@ -1,11 +1,10 @@
 """The providers' own SDKs accept the scripted batch servers, so the tests that use those rest on the real APIs."""
 
-import os
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
+from environments import python_with
 
 HERE = Path(__file__).parent
 
@@ -13,13 +12,7 @@ HERE = Path(__file__).parent
 @pytest.fixture(scope="module")
 def python():
     """Of an environment with the SDKs, which is made once."""
-    folder = Path(os.environ.get("XDG_CACHE_HOME", Path.home() / ".cache")) / "assize/official-sdks"
-    wanted, installed = HERE / "requirements.txt", folder / "installed.txt"
-    if not installed.exists() or installed.read_text() != wanted.read_text():
-        subprocess.run([sys.executable, "-m", "venv", "--clear", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", "--no-compile", "-r", wanted], check=True)
-        installed.write_text(wanted.read_text())
-    return folder / "bin/python"
+    return python_with("official-sdks", HERE / "requirements.txt")
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])

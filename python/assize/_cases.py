@@ -1,0 +1,160 @@
+"""Turns rows, frames and Parquet into JSON Lines. What the columns mean is for the command to say."""
+
+import json
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from typing import IO, TYPE_CHECKING, Any, Protocol
+
+from ._errors import SetupError
+from ._steps import Steps
+
+
+class ArrowTable(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+class PandasFrame(Protocol):
+    @property
+    def iloc(self) -> Any: ...
+
+
+if TYPE_CHECKING:
+    AnyPath = str | os.PathLike[str]
+else:
+    AnyPath = str | os.PathLike
+Cases = AnyPath | Iterable[Mapping[str, Any]] | PandasFrame | ArrowTable
+
+_ROWS_AT_ONCE = 2000
+
+
+def _is(value: object, module: str, *types: str) -> bool:
+    """Imports nothing: no value is of a library that has not been loaded."""
+    return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in types))
+
+
+def _plain(value: Any) -> object:
+    """A value that JSON lacks. One of an unknown type is refused, since a judge would be shown its repr()."""
+    if "pandas" in sys.modules and (value is sys.modules["pandas"].NA or value is sys.modules["pandas"].NaT):
+        return None
+    if _is(value, "numpy", "datetime64", "timedelta64"):
+        return None if value != value else str(value)
+    if _is(value, "numpy", "floating"):
+        return float(str(value))  # as a double, the float32 0.7 is below 0.7
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, bytes):
+        return value.decode()
+    if _is(value, "enum", "Enum"):
+        return value.value
+    if hasattr(value, "model_dump"):  # as the providers' SDKs give their messages
+        return value.model_dump(mode="json")
+    if hasattr(value, "__dataclass_fields__"):
+        return {name: getattr(value, name) for name in value.__dataclass_fields__}
+    if any(_is(value, *kind) for kind in _WRITTEN_AS_TEXT):
+        return str(value)
+    raise TypeError(f"a {type(value).__name__} has no form in JSON")
+
+
+_WRITTEN_AS_TEXT = [("decimal", "Decimal"), ("uuid", "UUID"), ("pathlib", "PurePath"), ("datetime", "timedelta")]
+
+to_json = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
+
+
+def _require_distinct(columns: list[Any]) -> None:
+    for column in columns:
+        if columns.count(column) > 1:
+            raise SetupError(f"two columns are named {column!r}. Drop or rename one.")
+
+
+def _restored(column: Any) -> Any:
+    """Undoes what pandas does to numbers, by which a reference of 42 would no longer equal the output "42"."""
+    if column.dtype.kind != "f":
+        return column
+    known = column.dropna()
+    if len(known) < len(column) and ((known % 1 == 0) & (known.abs() < 2**53)).all():
+        return column.astype("Int64")  # one gap makes floats of a column of integers
+    return column.astype(str).where(column.notna()).astype(float) if column.dtype.itemsize < 8 else column
+
+
+def _rows_of_frame(frame: Any) -> Iterator[dict[Any, Any]]:
+    levels = [name for name in frame.index.names if name is not None and name not in frame.columns]
+    if levels:
+        frame = frame.reset_index(levels)
+    names = list(frame.columns)
+    _require_distinct(names)
+    columns = [_restored(column) for _, column in frame.items()]
+    for start in range(0, len(frame), _ROWS_AT_ONCE):
+        parts = (column.iloc[start : start + _ROWS_AT_ONCE].astype(object).tolist() for column in columns)
+        for cells in zip(*parts, strict=True):
+            yield dict(zip(names, cells, strict=True))
+
+
+def _arrow() -> Any:
+    from importlib import import_module
+
+    try:
+        import_module("pyarrow.parquet")
+    except ImportError as error:
+        raise SetupError("Parquet files and Arrow or Polars tables need pyarrow. Install it.") from error
+    return sys.modules["pyarrow"]
+
+
+def _rows_of_batches(batches: Iterable[Any]) -> Iterator[dict[Any, Any]]:
+    for batch in batches:
+        _require_distinct(batch.schema.names)
+        for start in range(0, len(batch), _ROWS_AT_ONCE):
+            yield from batch.slice(start, _ROWS_AT_ONCE).to_pylist()
+
+
+def _rows_of_parquet(path: str) -> Iterator[dict[Any, Any]]:
+    arrow = _arrow()
+    try:
+        with arrow.parquet.ParquetFile(path) as file:
+            yield from _rows_of_batches(file.iter_batches(_ROWS_AT_ONCE))
+    except (OSError, arrow.ArrowException) as error:
+        raise SetupError(f"{path}: cannot read it as Parquet: {error}") from error
+
+
+def path_of(source: object) -> str | None:
+    return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else None
+
+
+def is_parquet(path: str) -> bool:
+    return path.lower().endswith((".parquet", ".pq"))
+
+
+def _rows_of(source: Any) -> Iterable[Any]:
+    if (path := path_of(source)) is not None:
+        return _rows_of_parquet(path)
+    if _is(source, "pandas", "DataFrame"):
+        return _rows_of_frame(source)
+    if hasattr(source, "__arrow_c_stream__") and not _is(source, "pandas", "Series"):
+        return _rows_of_batches(_arrow().RecordBatchReader.from_stream(source))
+    if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
+        return source
+    raise SetupError(f"cases are a list of dicts, a DataFrame or a path, and this is a {type(source).__name__}.")
+
+
+def _line_of(row: object, number: int) -> bytes:
+    try:
+        line = to_json(row)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise SetupError(f"row {number}: {error}. Convert that value to text, or drop its column.") from error
+    if line[0] != "{":
+        raise SetupError(f"row {number} is a {type(row).__name__}. Each case is a dict of its columns.")
+    return line.encode()
+
+
+def write_rows(source: Cases, file: IO[bytes]) -> Steps[None]:
+    """Row N is on line N, so the command's messages point at it."""
+    for number, row in enumerate(_rows_of(source), 1):
+        file.write(_line_of(row, number))
+        file.write(b"\n")
+        if number % 256 == 0:
+            yield None
+    file.flush()
