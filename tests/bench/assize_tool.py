@@ -28,8 +28,9 @@ class Assize:
     messages = (said(PASSED), said(FAILED))
     pair_messages = (said({"a": PASSED, "b": PASSED}),) * 2
 
-    def __init__(self, rig):
+    def __init__(self, rig, launcher=()):
         self.rig = rig
+        self.launcher = launcher
         self.folder = rig.folder("assize")
         self.program = rig.build / "bin/assize"
         self.version = rig.time([self.program, "--version"], self.folder)[1].split()[-1]
@@ -38,11 +39,12 @@ class Assize:
         shutil.rmtree(self.folder)
         self.folder.mkdir()
 
-    def configure(self, judge, cases):
+    def configure(self, judge, cases, **metric):
+        slices = {"slices": ["tier", "language"]} if cases.sliced else {}
         tables = {
-            "dataset": {"path": str(cases.path), "data_policy": "permitted"},
+            "dataset": {"path": str(cases.path), "data_policy": "permitted", **slices},
             "judges.main": judge,
-            "metrics.accuracy": {"judge": "main", "rubric": "rubric.md"},
+            "metrics.accuracy": {"judge": "main", "rubric": "rubric.md", **metric},
         }
         (self.folder / "rubric.md").write_text(RUBRIC)
         self.write_project(tables)
@@ -54,8 +56,11 @@ class Assize:
                 file.writelines(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())
 
     def command(self, *arguments):
-        usage, out = self.rig.time([self.program, *arguments, "--json"], self.folder)
+        usage, out = self.rig.time([*self.launcher, self.program, *arguments, "--json"], self.folder)
         return usage, json.loads(out)
+
+    def approve(self, *terms):
+        return self.command("approve", "accuracy", "--approver", "bench", "--rationale", "Timing", *terms)
 
     def run(self, judge, cases, out="run"):
         self.configure(judge, cases)

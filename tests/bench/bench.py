@@ -9,15 +9,20 @@ import tempfile
 import time
 from pathlib import Path
 
-import sections
+import measuring
 from checks import checks
+from lanes import lanes
+from limits import limits, million
 from pages import pages
 from peer_tools import PEERS, Promptfoo
 from ranking import Evalica, ranking
 from rig import BenchError, Rig
+from sections import commands, reading
+from targets import targets
 
-SECTIONS = ("targets", "ranking", "lanes", "commands", "reading", "memory")
-ON_REQUEST = ("checks", "pages")  # one takes promptfoo a quarter of an hour, and the other needs two browsers
+SECTIONS = ("targets", "ranking", "limits", "commands", "reading")
+# These take minutes each, and `checks` a quarter of an hour. The pages need two browsers.
+ON_REQUEST = ("million", "lanes", "checks", "pages")
 
 
 def machine():
@@ -36,15 +41,13 @@ def others_cpu():
 def main():
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     names = ", ".join(SECTIONS + ON_REQUEST)
-    parser.add_argument(
-        "sections", nargs="*", metavar="SECTION", help=f"of {names} (default: all but checks and pages)"
-    )
-    parser.add_argument("--quick", dest="size", action="store_const", const=sections.QUICK, help="fewer cases")
-    parser.add_argument("--smoke", dest="size", action="store_const", const=sections.SMOKE, help=argparse.SUPPRESS)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"of {names} (default: {' '.join(SECTIONS)})")
+    parser.add_argument("--quick", dest="size", action="store_const", const=measuring.QUICK, help="fewer cases")
+    parser.add_argument("--smoke", dest="size", action="store_const", const=measuring.SMOKE, help=argparse.SUPPRESS)
     parser.add_argument("--no-peers", action="store_true", help="measure Assize alone, and install no other tool")
     parser.add_argument("--peers", type=Path, help=argparse.SUPPRESS)
     parser.add_argument("--build", type=Path, help=argparse.SUPPRESS)
-    parser.set_defaults(size=sections.FULL)
+    parser.set_defaults(size=measuring.FULL)
     options = parser.parse_args()
     if unknown := set(options.sections) - set(SECTIONS + ON_REQUEST):
         parser.error(f"there is no section {unknown.pop()}. Choose from {names}.")
@@ -58,12 +61,12 @@ def main():
         rig = Rig(options.build.resolve(), Path(scratch))
         if "targets" in chosen:
             peers = [peer(rig, options.peers.resolve()) for peer in PEERS] if options.peers else []
-            sections.targets(rig, options.size, peers)
+            targets(rig, options.size, peers)
         if "checks" in chosen:
             checks(rig, options.size, options.peers and Promptfoo(rig, options.peers.resolve()))
         if "ranking" in chosen:
             ranking(rig, options.size, options.peers and Evalica(rig, options.peers.resolve()))
-        for section in (sections.lanes, sections.commands, sections.reading, sections.memory, pages):
+        for section in (limits, million, lanes, commands, reading, pages):
             if section.__name__ in chosen:
                 section(rig, options.size)
     seconds = time.monotonic() - start

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import table
 from assize_tool import Assize
+from measuring import typical
 from peer_tools import rows_of
 from rig import WORDS, expect
-from sections import typical
 from table import duration, megabytes
 
 SCHEMA = {

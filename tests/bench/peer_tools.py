@@ -9,6 +9,7 @@ from rig import HERE, MODEL, RATIONALE, RUBRIC, BenchError, expect
 
 TELEMETRY_OFF = {
     "DO_NOT_TRACK": "1",
+    "DEEPEVAL_TELEMETRY_OPT_OUT": "1",
     "PROMPTFOO_DISABLE_TELEMETRY": "1",
     "PROMPTFOO_DISABLE_UPDATE": "1",
     "PROMPTFOO_DISABLE_SHARING": "1",
@@ -124,24 +125,43 @@ class Promptfoo(NodePeer):
         return usage
 
 
-class Inspect(Peer):
-    name = "Inspect"
-    messages = tuple({"role": "assistant", "content": f"{RATIONALE}\n\nGRADE: {grade}"} for grade in "CI")
-
+class PythonPeer(Peer):
     @property
     def version(self):
-        (record,) = self.installed.glob("python/lib/*/site-packages/inspect_ai-*.dist-info")
+        (record,) = self.installed.glob(f"python/lib/*/site-packages/{self.package}-*.dist-info")
         return record.stem.split("-")[1]
 
+    def script(self, name, cases, provider, concurrency, **env):
+        command = [self.installed / "python/bin/python", HERE / "peers" / name, cases.path, MODEL, RUBRIC, concurrency]
+        usage, out = self.time(command, provider, **env)
+        return usage, json.loads(out)
+
+
+class Deepeval(PythonPeer):
+    """The library alone, from a script that writes no report."""
+
+    name = package = "deepeval"
+    has_store = False
+    messages = tuple(
+        {"role": "assistant", "content": json.dumps({"reason": RATIONALE, "score": score})} for score in (1, 0)
+    )
+
     def judge(self, cases, provider, concurrency):
-        script = [self.installed / "python/bin/python", HERE / "peers/inspect_task.py"]
-        usage, out = self.time(
-            [*script, cases.path, MODEL, RUBRIC, concurrency], provider, INSPECT_CACHE_DIR=str(self.store)
-        )
-        result = json.loads(out)
+        usage, scores = self.script("deepeval_measure.py", cases, provider, concurrency)
+        self.expect_scores(scores, cases)
+        return usage
+
+
+class Inspect(PythonPeer):
+    name = "Inspect"
+    package = "inspect_ai"
+    messages = tuple({"role": "assistant", "content": f"{RATIONALE}\n\nGRADE: {grade}"} for grade in "CI")
+
+    def judge(self, cases, provider, concurrency):
+        usage, result = self.script("inspect_task.py", cases, provider, concurrency, INSPECT_CACHE_DIR=str(self.store))
         expect("cases that Inspect scored", result["scored"], cases.count)
         expect("cases that Inspect passed", round(result["accuracy"] * cases.count), cases.passing)
         return usage
 
 
-PEERS = (Promptfoo, Inspect, Autoevals)
+PEERS = (Promptfoo, Inspect, Deepeval, Autoevals)

@@ -9,9 +9,9 @@ from collections import Counter
 
 import table
 from assize_tool import FAKE, Assize
+from measuring import typical
 from peer_tools import Peer
 from rig import HERE, BenchError, Cases, expect
-from sections import typical
 from table import duration, megabytes
 
 MOST_CANDIDATES = 100

@@ -31,11 +31,16 @@ def expect(what, seen, wanted):
 
 @dataclass(frozen=True)
 class Cases:
-    """A file of distinct cases of 2,000 characters. Every fifth is flawed: judges fail it, and so does its label."""
+    """A file of distinct cases of 2,000 characters. Every fifth is flawed: judges fail it, and so does its label.
+
+    The text is made-up prose with quotes, line breaks and non-ASCII letters. Cases that are `sliced` come in groups of
+    four, and have one of 7 tiers and one of 23 languages.
+    """
 
     path: Path
     count: int
     pairs: bool
+    sliced: bool = False
 
     @property
     def passing(self):
@@ -60,6 +65,8 @@ class Cases:
                     rest = {"output_a": text("", 750), "output_b": text("", 750)}
                 else:
                     rest = {"output": text(mark, 1500), "label": label}
+                if self.sliced:
+                    rest |= {"group": f"g{number // 4}", "tier": f"t{number % 7}", "language": f"l{number % 23}"}
                 file.write(encode({"id": f"c{number}", "input": text(f"Ticket {number}. ", 500), **rest}) + "\n")
 
 
@@ -105,8 +112,9 @@ class Rig:
         path.mkdir(exist_ok=True)
         return path
 
-    def cases(self, count, pairs=False):
-        cases = Cases(self.scratch / f"{'pairs' if pairs else 'cases'}-{count}.jsonl", count, pairs)
+    def cases(self, count, pairs=False, sliced=False):
+        name = f"{'sliced-' if sliced else ''}{'pairs' if pairs else 'cases'}-{count}.jsonl"
+        cases = Cases(self.scratch / name, count, pairs, sliced)
         if not cases.path.exists():
             cases.write()
         return cases

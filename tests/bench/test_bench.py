@@ -12,14 +12,17 @@ sys.path.insert(0, str(HERE))
 
 from assize_tool import Assize  # noqa: E402
 from checks import by_assize, write_cases  # noqa: E402
+from measuring import judged  # noqa: E402
 from ranking import expect_fit  # noqa: E402
 from rig import BenchError, Rig  # noqa: E402
-from sections import judged  # noqa: E402
 
 
 def test_every_table_is_printed():
-    out = subprocess.check_output([sys.executable, HERE / "bench.py", "--smoke", "--build", BUILD], text=True)
-    for row in ("CPU a judgement", "command, one-shot", "openai, TLS", "`compare`", "Workbook", "under 128 MB", "Tool"):
+    sections = ["targets", "ranking", "limits", "million", "lanes", "commands", "reading"]
+    out = subprocess.check_output(
+        [sys.executable, HERE / "bench.py", "--smoke", "--build", BUILD, *sections], text=True
+    )
+    for row in ("CPU a judgement", "command, one-shot", "under 64 MB", "`compare`", "Workbook", "under 128 MB", "Tool"):
         assert f"| {row}" in out
 
 
