@@ -22,7 +22,7 @@ class Contradiction : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-// In the format that docs/calibration.md describes.
+// In the format that docs/schemas/calibration.schema.json describes.
 json::Value record_to_json(const Record& record, std::size_t format = record_format);
 
 // Throws json::Error or Contradiction. Layout, the order of keys and the spelling of numbers do not matter.

@@ -1,4 +1,4 @@
-"""The bill for LLMBar's Natural set, as docs/choosing.md shows it: bill.py ASSIZE LLMBAR_CHECKOUT.
+"""The bill for LLMBar's Natural set, as docs/calibration.md shows it: bill.py ASSIZE LLMBAR_CHECKOUT.
 
 A server on loopback answers with the verdicts that LLMBar's authors recorded. No model is called.
 """

@@ -52,7 +52,8 @@ def test_a_template_that_cannot_be_written_leaves_nothing(project, options):
 
 
 def test_the_manual_lists_every_rubric():
-    assert sorted(re.findall(r"^\| `(\w+)` \|", (SOURCE / "docs/rubrics.md").read_text(), re.M)) == RUBRICS
+    section = (SOURCE / "docs/metrics.md").read_text().split("### Ready-made rubrics")[1].split("\n#")[0]
+    assert sorted(re.findall(r"^\| `(\w+)` \|", section, re.M)) == RUBRICS
 
 
 def test_the_executable_and_the_fake_judge_are_enough(project):

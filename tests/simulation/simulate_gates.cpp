@@ -1,5 +1,5 @@
-// simulate-gates RUNS: how often the real `decide` passes bad and good releases. Prints the tables of
-// docs/statistics.md, and fails if a promised rate is missed.
+// simulate-gates RUNS: how often the real `decide` passes bad and good releases. Prints the tables that
+// docs/statistics.md quotes, and fails if a promised rate is missed.
 #include <fmt/core.h>
 #include <array>
 #include <cmath>

@@ -1,5 +1,6 @@
-// How often a ranking's bounds hold, and what the pairs of `assize pairs` save. Prints the tables of
-// docs/ranking.md, and exits with 1 if a promised rate is missed. The argument is the number of runs a row.
+// How often a ranking's bounds hold, and what the pairs of `assize pairs` save. Prints the tables that
+// docs/statistics.md quotes, and exits with 1 if a promised rate is missed. The argument is the number of
+// runs a row.
 #include <fmt/core.h>
 #include <algorithm>
 #include <numbers>

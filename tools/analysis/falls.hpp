@@ -1,5 +1,11 @@
-// Finds where a series of runs fell by more than chance. docs/trends.md has the method and its error
-// rates.
+// Finds where a series of runs fell by more than chance. docs/statistics.md has its error rates.
+//
+// The series is split where its level shifts most clearly, and then each part likewise. Steps down that a
+// straight line fits better are one gradual fall. A shift must stand out from the sum of three variances:
+// - The draw of cases, found by comparing `Lots`. A case that both sides have cancels out.
+// - Nights that differ: the moves between neighbouring runs that the draw does not explain.
+// - Cases that come back under other ids: how much smoother the series is than the draw would make it.
+// A 5% chance of a false alarm is divided among all the places, metrics and slices, half of it for slices.
 #pragma once
 
 #include <array>

@@ -1,4 +1,9 @@
 // How a trial splits its labels, and compares two ways of judging on them.
+//
+// A case's d is 1 if only the first way is right, -1 if only the second is, and otherwise 0. People's passes
+// and fails are two classes. A class has n cases, in groups of mean size g, and gains two imaginary groups of
+// +1 and -1. With w = 1 / (2(n + 2g)) and m = sum(d) / (n + 2g), the limits are
+//   sum(w d) -+ z sqrt(sum over groups of (sum(w (d - m)))^2 + sum over classes of 2 (w g)^2).
 #pragma once
 
 #include <cstddef>

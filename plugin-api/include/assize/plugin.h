@@ -145,7 +145,7 @@ typedef struct assize_case {
   assize_field case_criteria; /* the case's own: [{"description": "...", "weight": 1}, ...] */
   assize_field tags;          /* {"COLUMN": "TEXT", ...}; absent when the case has none */
   /* Empty for the rubric grader. "checklist", "claims" and "passages" each need a reply of their own: see
-   * docs/graders.md. */
+   * docs/judges.md. */
   assize_text grader;
   assize_text of;      /* for "claims": the name of the field that holds them */
   assize_text against; /* and of the field that must support them */
@@ -253,7 +253,7 @@ typedef struct assize_plugin {
   /* Frees the judge. A worker that is killed never calls it. [main thread; no call is running] */
   void (*close)(void* judge);
 
-  /* Finds an optional ability of the plugin by name, or gives NULL. May itself be NULL. None is defined yet.
+  /* Finds an optional ability of the plugin by name, or gives NULL. May itself be NULL. batch.h has one.
    * [any thread; the result is the plugin's and lasts as long as the process] */
   const void* (*extension)(const char* name);
 } assize_plugin;

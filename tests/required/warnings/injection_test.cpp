@@ -1,3 +1,6 @@
+// The texts in data/ are model-written, and the rules were tuned on them, so their rates flatter the rules.
+// docs/trust.md gives the rates on other texts: attacks and harmless outputs that a model wrote without sight
+// of the rules, and a held-out half of the inputs and outputs of LLMBar, LLM-Rubric, NQ301 and HANNA.
 #include "warnings/injection.hpp"
 
 #include <re2/re2.h>
