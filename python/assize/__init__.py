@@ -1,10 +1,10 @@
 """Runs LLM judges whose verdict can gate a release. Each function runs the `assize` command of its name."""
 
-from . import _commands, aio
+from . import _commands, _grade, aio
 from ._errors import Error, Refused, SetupError
 from ._progress import Progress
 from ._report import Report
-from ._results import Check, Comparison, Ranking, Record, Sheet, Study, Trend, Trial
+from ._results import Check, Comparison, Grade, Ranking, Record, Sheet, Study, Trend, Trial
 from ._run import Evidence, Metric, Run
 from ._steps import blocking
 
@@ -13,6 +13,7 @@ __all__ = [
     "Comparison",
     "Error",
     "Evidence",
+    "Grade",
     "Metric",
     "Progress",
     "Ranking",
@@ -30,6 +31,7 @@ __all__ = [
     "calibrate",
     "check",
     "compare",
+    "grade",
     "pairs",
     "rank",
     "retire",
@@ -45,6 +47,7 @@ approve = blocking(_commands.approve)
 calibrate = blocking(_commands.calibrate)
 check = blocking(_commands.check)
 compare = blocking(_commands.compare)
+grade = blocking(_grade.grade)
 pairs = blocking(_commands.pairs)
 rank = blocking(_commands.rank)
 retire = blocking(_commands.retire)

@@ -32,6 +32,7 @@ class CommandLine {
         "interrupted.");
     add_common_options(Command(app_));
     add_running();
+    add_grading();
     add_planning();
     add_calibrating();
     add_signing();
@@ -180,6 +181,35 @@ class CommandLine {
                   spending.forgotten_batches.push_back(text_from("--forget-batch", id));
                 })
         ->take_all();
+  }
+
+  void add_grading() {
+    Command grade = add("grade", "Grade one output or pair; needs no project, writes no file, never gates",
+                        R"(grade --output "It is Lima." --check contains --set text=Lima)",
+                        [this] { return grade_command(common_, grade_); });
+    CLI::Option* data = grade.path("--data", common_.data, "A file that holds the case; - is standard input");
+    for (CLI::Option* field :
+         {grade.text("--output", grade_.output, "What is graded; in a pair, A"),
+          grade.text("--output-b", grade_.output_b, "The other output of a pair"),
+          grade.text("--input", grade_.input, "What was asked"),
+          grade.text("--reference", grade_.reference, "A known good answer"),
+          grade.texts("--context", grade_.context, "A passage that the output should rest on"),
+          grade.texts("--criteria", grade_.criteria, "A criterion, for --set grader=checklist")}) {
+      field->excludes(data);
+    }
+    CLI::Option* check = grade.text("--check", grade_.check, "A built-in check, such as contains or json");
+    CLI::Option* rubric =
+        grade.text("--rubric", grade_.rubric, "A ready-made rubric's name, a rubric's file, or a question");
+    CLI::Option* settings =
+        grade.texts("--set", grade_.settings, "A key of [metrics.NAME], as text or JSON", "KEY=VALUE");
+    CLI::Option* adapter = grade.text("--adapter", grade_.adapter, "The judge's adapter, such as openai");
+    grade.texts("--judge-set", grade_.judge_settings, "A key of [judges.NAME], likewise", "KEY=VALUE")
+        ->needs(adapter);
+    CLI::Option* judge =
+        grade.texts("--judge", grade_.judges, "A judge of the configuration", "NAME")->excludes(adapter);
+    check->excludes(rubric, adapter, judge);
+    grade.text("--metric", grade_.metric, "Grade as this metric of the configuration does")
+        ->excludes(check, rubric, settings, adapter, judge);
   }
 
   void add_planning() {
@@ -369,6 +399,7 @@ class CommandLine {
   InitOptions init_;
   CheckOptions check_;
   RunOptions run_;
+  GradeOptions grade_;
   ExplainOptions explain_;
   PruneOptions prune_;
   SampleOptions sample_;

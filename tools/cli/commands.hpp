@@ -63,6 +63,24 @@ struct RunOptions {
 };
 Exit run_command(const CommonOptions& common, const RunOptions& options);
 
+struct GradeOptions {
+  std::optional<std::string> input;
+  std::optional<std::string> output;
+  std::optional<std::string> output_b;
+  std::optional<std::string> reference;
+  std::vector<std::string> context;
+  std::vector<std::string> criteria;
+
+  std::optional<std::string> metric;  // of the configuration, in place of all that follows
+  std::optional<std::string> check;
+  std::optional<std::string> rubric;  // a ready-made one's name, a file, or the text itself
+  std::vector<std::string> settings;  // the metric's, each KEY=VALUE
+  std::vector<std::string> judges;    // of the configuration
+  std::optional<std::string> adapter;
+  std::vector<std::string> judge_settings;
+};
+Exit grade_command(const CommonOptions& common, const GradeOptions& options);
+
 struct VerdictOptions {
   std::vector<std::filesystem::path> runs;
   DecisionOptions decision;

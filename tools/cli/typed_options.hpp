@@ -76,6 +76,12 @@ class Command {
     return option(name, help, "TEXT",
                   [&target, name](const std::string& given) { target = text_from(name, given); });
   }
+  CLI::Option* texts(const std::string& name, std::vector<std::string>& target, const std::string& help,
+                     const char* type = "TEXT") {
+    return option(name, help + "; may be repeated", type,
+                  [&target, name](const std::string& given) { target.push_back(text_from(name, given)); })
+        ->take_all();
+  }
   CLI::Option* option(const std::string& name, const std::string& help, const char* type,
                       const std::function<void(const std::string&)>& take) {
     const auto take_each = [take](const CLI::results_t& values) {

@@ -120,29 +120,6 @@ std::string read_sha256(const TomlEntry& entry) {
   return digest;
 }
 
-// All but its fallbacks, which need the other judges.
-JudgeConfig read_judge(const TomlEntry& table) {
-  const TomlEntry& adapter = table.require("adapter", "\"openai\"");
-  check_name(adapter.text(), adapter);
-  JudgeConfig judge{.name = table.name(), .adapter = adapter.text(), .place = table.place()};
-  if (const TomlEntry* entry = table.find("timeout_seconds"))
-    judge.timeout_seconds = entry->number(NumberRange::positive(86400));
-  if (const TomlEntry* entry = table.find("max_retries")) judge.max_retries = entry->count(0, 100);
-  if (const TomlEntry* entry = table.find("concurrency")) judge.concurrency = entry->count(1, 10000);
-  if (const TomlEntry* entry = table.find("requests_per_minute"))
-    judge.requests_per_minute = entry->number(NumberRange::positive());
-  if (const TomlEntry* entry = table.find("tokens_per_minute"))
-    judge.tokens_per_minute = entry->number(NumberRange::positive());
-  if (const TomlEntry* entry = table.find("prices")) judge.prices = read_prices(*entry);
-  if (const TomlEntry* entry = table.find("plugin_sha256")) judge.plugin_sha256 = read_sha256(*entry);
-  const std::vector<std::string> host_keys = host_judge_keys();
-  for (const TomlEntry& entry : table.keys()) {
-    if (!contains(host_keys, entry.name()))
-      judge.settings.push_back({entry.name(), entry.value(), entry.place()});
-  }
-  return judge;
-}
-
 std::vector<std::string> read_fallbacks(const TomlEntry& table, const Project& project) {
   std::vector<std::string> names;
   const TomlEntry* list = table.find("fallbacks");
@@ -193,19 +170,20 @@ JudgingConfig read_judging(const TomlEntry& table) {
   return judging;
 }
 
-}  // namespace
-
-Project load_project(const fs::path& file) {
+TomlEntry read_project_document(const fs::path& file) {
   std::error_code error;
   if (!fs::exists(file, error) && !error) {
     throw SetupError(
         {file.string()},
         "there is no such file. Start a project with `assize init`, or name its file with --config.");
   }
-  const TomlEntry document = TomlEntry::parse_toml(read_text_file(file), file.string());
+  TomlEntry document = TomlEntry::parse_toml(read_text_file(file), file.string());
   refuse_secrets(document);
   check_keys(document, {"dataset", "judges", "metrics", "judging"});
+  return document;
+}
 
+Project read_all_but_metrics(const TomlEntry& document, const fs::path& file) {
   Project project{.file = file, .root = fs::canonical(fs::absolute(file).parent_path())};
   if (const TomlEntry* table = document.find("dataset")) project.dataset = read_dataset(*table, project);
   // A project of checks alone has none.
@@ -215,6 +193,42 @@ Project load_project(const fs::path& file) {
   for (std::size_t i = 0; i < judges.size(); ++i)
     project.judges[i].fallbacks = read_fallbacks(judges[i], project);
   apply_fallback_variable(project);
+  const TomlEntry* judging = document.find("judging");
+  project.judging = judging ? read_judging(*judging) : default_judging();
+  return project;
+}
+
+}  // namespace
+
+JudgingConfig default_judging() { return read_judging(TomlEntry("judging", {}, json::Object())); }
+
+JudgeConfig read_judge(const TomlEntry& table) {
+  const TomlEntry& adapter = table.require("adapter", "\"openai\"");
+  check_name(adapter.text(), adapter);
+  JudgeConfig judge{.name = table.name(), .adapter = adapter.text(), .place = table.place()};
+  if (const TomlEntry* entry = table.find("timeout_seconds"))
+    judge.timeout_seconds = entry->number(NumberRange::positive(86400));
+  if (const TomlEntry* entry = table.find("max_retries")) judge.max_retries = entry->count(0, 100);
+  if (const TomlEntry* entry = table.find("concurrency")) judge.concurrency = entry->count(1, 10000);
+  if (const TomlEntry* entry = table.find("requests_per_minute"))
+    judge.requests_per_minute = entry->number(NumberRange::positive());
+  if (const TomlEntry* entry = table.find("tokens_per_minute"))
+    judge.tokens_per_minute = entry->number(NumberRange::positive());
+  if (const TomlEntry* entry = table.find("prices")) judge.prices = read_prices(*entry);
+  if (const TomlEntry* entry = table.find("plugin_sha256")) judge.plugin_sha256 = read_sha256(*entry);
+  const std::vector<std::string> host_keys = host_judge_keys();
+  for (const TomlEntry& entry : table.keys()) {
+    if (!contains(host_keys, entry.name()))
+      judge.settings.push_back({entry.name(), entry.value(), entry.place()});
+  }
+  return judge;
+}
+
+Project load_judges(const fs::path& file) { return read_all_but_metrics(read_project_document(file), file); }
+
+Project load_project(const fs::path& file) {
+  const TomlEntry document = read_project_document(file);
+  Project project = read_all_but_metrics(document, file);
   std::map<fs::path, Rubric> rubrics;
   for (const TomlEntry& table : named_tables(document, "metrics"))
     project.metrics.push_back(read_metric(table, project, rubrics));
@@ -228,8 +242,6 @@ Project load_project(const fs::path& file) {
     if (contains(metric.rubric.needs, FieldName::criteria))
       project.dataset.columns.try_emplace("criteria", "criteria");
   }
-  const TomlEntry* judging = document.find("judging");
-  project.judging = read_judging(judging ? *judging : TomlEntry("judging", {}, json::Object()));
   return project;
 }
 

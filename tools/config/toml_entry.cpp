@@ -107,6 +107,17 @@ TomlEntry TomlEntry::parse_toml(std::string_view text, const std::string& file) 
   }
 }
 
+TomlEntry TomlEntry::from_json(std::string name, const Place& place, json::Value value) {
+  TomlEntry entry(std::move(name), place, std::move(value));
+  if (const json::Object* members = entry.value_.if_object()) {
+    for (const json::Member& member : *members)
+      entry.children_.push_back(from_json(member.key, place, member.value));
+  } else if (const json::Array* items = entry.value_.if_array()) {
+    for (const json::Value& item : *items) entry.children_.push_back(from_json(entry.name_, place, item));
+  }
+  return entry;
+}
+
 void TomlEntry::refuse(std::string_view complaint) const {
   throw SetupError(place_, fmt::format("`{}` {}", shortened(name_, 80), complaint));
 }

@@ -28,6 +28,8 @@ class TomlEntry {
  public:
   // `text` is UTF-8.
   static TomlEntry parse_toml(std::string_view text, const std::string& file);
+  // For a table that options give.
+  static TomlEntry from_json(std::string name, const Place& place, json::Value value);
 
   TomlEntry(std::string name, Place place, json::Value value)
       : name_(std::move(name)), place_(std::move(place)), value_(std::move(value)) {}
