@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from typing import IO, Any, NamedTuple
 
@@ -115,6 +116,7 @@ def execute(
             stdin=stdin or subprocess.DEVNULL,
             stdout=output,
             stderr=subprocess.PIPE,
+            env={"ASSIZE_PYTHON": sys.executable, **os.environ},  # for judges that are Python functions
             umask=0o077 if private else -1,
             # Or Ctrl-C would reach it twice, from the terminal and from here, and the second ends it at once.
             start_new_session=True,
