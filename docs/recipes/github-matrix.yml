@@ -1,16 +1,25 @@
-# Save as .github/workflows/assize.yml. docs/sharding.md explains it.
+# Save as .github/workflows/assize.yml. docs/ci.md explains it.
 name: Assize
 
 on:
   pull_request:
   push:
     branches: [main]
+  workflow_dispatch:
+    inputs:
+      new_baseline:
+        description: Accept this run as the baseline, without comparing it with an older one
+        type: boolean
+        default: false
 
 permissions:
   contents: read
+  actions: read # for the baseline
+  pull-requests: write # for the comment
 
-env:
-  ASSIZE_PACKAGES: ${{ vars.ASSIZE_PACKAGES }}
+concurrency:
+  group: ${{ github.workflow }}-${{ github.event.pull_request.number || github.run_id }}
+  cancel-in-progress: true
 
 jobs:
   shard:
@@ -19,44 +28,18 @@ jobs:
       fail-fast: false # what the others have paid for is worth storing
       matrix:
         shard: [1, 2, 3, 4]
-    env:
-      K: ${{ matrix.shard }}
-      N: ${{ strategy.job-total }}
     steps:
       - uses: actions/checkout@v6
-
-      - &install
-        name: Install Assize
-        working-directory: ${{ runner.temp }}
-        run: |
-          echo "${ASSIZE_PACKAGES:?Set it to the addresses of the .deb files}" | xargs -n 1 curl -fsSLO
-          sudo apt-get update
-          sudo apt-get install --yes ./assize*.deb
+        with:
+          persist-credentials: false
 
       # Here, fetch the file that dataset.path names. Make it in an earlier job: every shard needs the same one.
 
-      - uses: actions/cache/restore@v5
-        with:
-          path: .assize/evidence.db*
-          key: assize-shard-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
-          restore-keys: assize-shard-${{ matrix.shard }}-
-
-      - name: Judge
+      - uses: OWNER/assize@COMMIT
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
-        run: assize run --shard "$K/$N" --out shard
-
-      - uses: actions/upload-artifact@v6
         with:
-          name: assize-shard-${{ matrix.shard }}
-          path: shard
-          overwrite: true
-
-      - uses: actions/cache/save@v5
-        if: always() && hashFiles('.assize/evidence.db') != ''
-        with:
-          path: .assize/evidence.db*
-          key: assize-shard-${{ matrix.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
+          shard: ${{ matrix.shard }}/${{ strategy.job-total }}
 
   # Make this the required check. It runs even when a shard has failed, because GitHub takes a skipped job for a pass.
   verdict:
@@ -65,24 +48,10 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v6
-
-      - *install
-
-      - uses: actions/download-artifact@v7
         with:
-          pattern: assize-shard-*
-          path: shards
+          persist-credentials: false
 
-      - name: Decide
-        run: assize verdict shards/* --out assize-run
-
-      - name: Show the summary
-        if: always() && hashFiles('assize-run/summary.md') != ''
-        run: cat assize-run/summary.md >> "$GITHUB_STEP_SUMMARY"
-
-      - uses: actions/upload-artifact@v6
-        if: always() && hashFiles('assize-run/run.json') != ''
+      - uses: OWNER/assize@COMMIT
         with:
-          name: assize-run
-          path: assize-run
-          overwrite: true
+          merge: true
+          new-baseline: ${{ inputs.new_baseline }}

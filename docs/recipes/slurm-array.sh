@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # bash slurm-array.sh SHARDS [OPTIONS OF assize verdict]: judges on a Slurm array, and exits with the verdict.
-# Run it in the project's folder, which every node must see. docs/sharding.md explains it.
+# Run it in the project's folder, which holds shard.sh and which every node must see. docs/ci.md explains it.
 # shellcheck disable=SC2016 # the variables in single quotes are the tasks' to expand
 set -euo pipefail
 export SHARDS=${1:?Give the number of shards}
@@ -10,9 +10,8 @@ mkdir -p sharded
 RUN=$(mktemp -d sharded/run-XXXXXX)
 export RUN
 
-array=$(sbatch --parsable --job-name assize-shard --array "1-$SHARDS" --output "$RUN/log-%a.txt" --wrap '
-  K=$SLURM_ARRAY_TASK_ID
-  exec assize run --shard "$K/$SHARDS" --store "sharded/store-$K.db" --out "$RUN/shard-$K"')
+array=$(sbatch --parsable --job-name assize-shard --array "1-$SHARDS" --output "$RUN/log-%a.txt" \
+  --wrap 'exec bash shard.sh "$SLURM_ARRAY_TASK_ID" "$SHARDS" "$RUN"')
 
 # afterany: the verdict must be reached, and be red, when a shard has failed too.
 status=0

@@ -11,7 +11,8 @@ if [[ -d plugins/openai || -d plugins/anthropic ]]; then
 fi
 BUILD_PACKAGES=("${COMPILE_PACKAGES[@]}" cmake ninja-build ccache openssh-client)
 
-TEST_PACKAGES=(catch2 python3-pytest python3-jsonschema python3-openpyxl python3-yaml python3-venv openssl git file dpkg-dev zsh fish)
+TEST_PACKAGES=(catch2 python3-pytest python3-jsonschema python3-openpyxl python3-yaml python3-venv openssl git file dpkg-dev zsh fish
+  curl python3-pip golang-go shellcheck)
 # Ubuntu has the browsers only as snaps, so there the pages' tests run only if both are already installed.
 if grep -qsx ID=debian /etc/os-release; then
   TEST_PACKAGES+=(chromium chromium-driver firefox-esr python3-websocket cmark-gfm)
