@@ -1,19 +1,25 @@
 #include "grading/judge.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 
-#include "lanes/worker.hpp"
 #include "support/text.hpp"
 
 namespace assize {
 namespace {
 
-Lane::Options lane_options(const JudgeConfig& config, const PluginDescription& plugin) {
-  const std::size_t safe = plugin.max_concurrency == 0 ? config.concurrency : plugin.max_concurrency;
+Lane::Options lane_options(const JudgeConfig& config, const PluginDescription& plugin, Observer& observer) {
+  const std::size_t wanted =
+      std::min<std::size_t>(config.concurrency, plugin.max_concurrency ? plugin.max_concurrency : SIZE_MAX);
+  if (plugin.room.calls < wanted) {
+    observer.notice(Observer::Level::warning,
+                    fmt::format("{}: making {} calls at once, not {}. Raise the limit on {} for more.",
+                                config.name, plugin.room.calls, wanted, plugin.room.limit));
+  }
   return {.name = config.name,
           .timeout = config.timeout_seconds,
           .max_retries = config.max_retries,
-          .concurrency = std::min({config.concurrency, safe, most_calls_a_worker()}),
+          .concurrency = std::min<std::size_t>(wanted, plugin.room.calls),
           .limits = {config.requests_per_minute, config.tokens_per_minute},
           .warm_up = plugin.has(ASSIZE_WANTS_MESSAGES) && !plugin.has(ASSIZE_SYNTHETIC),
           .prices = config.prices};
@@ -32,8 +38,8 @@ Judge::Judge(const JudgeConfig& config, const fs::path& project_root, const Load
     facts_.synthetic = plugin_->has(ASSIZE_SYNTHETIC);
     identity_ = identify(config, adapter, project_root);
     adapter.open();
-    lane_ = std::make_unique<Lane>(lane_options(config, *plugin_), std::move(adapter.transport), clock,
-                                   budget, secrets, observer);
+    lane_ = std::make_unique<Lane>(lane_options(config, *plugin_, observer), std::move(adapter.transport),
+                                   clock, budget, secrets, observer);
   } catch (const PluginError& error) {
     facts_.status = LaneStatus::skipped;
     facts_.reason = secrets.redact(repaired_utf8(error.what()));

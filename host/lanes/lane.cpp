@@ -261,8 +261,10 @@ void Lane::recover_from_hang(Seconds time) {
 }
 
 void Lane::recover_from_crash(const std::string& reason, Seconds time) {
-  observer_.notice(Observer::Level::detail, fmt::format("{}: {}", options_.name, reason));
-  const bool alone = in_flight_.size() == 1;
+  const bool alone = in_flight_.size() == 1, slows = in_flight_.size() > 1;
+  observer_.notice(slows ? Observer::Level::warning : Observer::Level::detail,
+                   fmt::format("{}: {}{}", options_.name, reason,
+                               slows ? "; asking about its open cases one at a time" : ""));
   for (const auto& [id, flight] : std::exchange(in_flight_, {})) {
     charge(flight, {.outcome = ASSIZE_TIMED_OUT});
     if (flight.call && (!alone || ++flight.call->crashes_alone_ < most_crashes_alone)) {

@@ -28,6 +28,14 @@ struct DeclaredSetting {
   static void fields(auto& self, auto& visit) { visit(self.name, self.type, self.flags, self.summary); }
 };
 
+// How many calls a worker can have in flight, and the system's limit that sets that.
+struct RoomForCalls {
+  std::uint64_t calls = UINT64_MAX;
+  std::string limit;
+
+  static void fields(auto& self, auto& visit) { visit(self.calls, self.limit); }
+};
+
 struct PluginDescription {
   std::string name;
   std::string version;
@@ -36,11 +44,12 @@ struct PluginDescription {
   std::uint32_t flags = 0;
   std::uint32_t max_concurrency = 0;
   std::vector<DeclaredSetting> settings;
+  RoomForCalls room;
 
   bool has(assize_plugin_flags flag) const { return (flags & flag) != 0; }
   static void fields(auto& self, auto& visit) {
     visit(self.name, self.version, self.summary, self.revision, self.flags, self.max_concurrency,
-          self.settings);
+          self.settings, self.room);
   }
 };
 

@@ -53,19 +53,6 @@ pid_t spawn(const fs::path& plugin, const fs::path& working_folder, int socket,
 
 }  // namespace
 
-rlimit widest_file_limit() {
-  rlimit files{};
-  ::getrlimit(RLIMIT_NOFILE, &files);
-  files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
-  return files;
-}
-
-std::size_t most_calls_a_worker() {
-  constexpr rlim_t files_a_call = 4, files_of_its_own = 32;
-  return (std::max(widest_file_limit().rlim_cur, files_of_its_own + files_a_call) - files_of_its_own) /
-         files_a_call;
-}
-
 void kill_session(pid_t session) {
   std::error_code vanished;
   for (fs::directory_iterator entry("/proc", vanished); entry != fs::directory_iterator();
@@ -119,7 +106,8 @@ std::optional<PluginDescription> Worker::try_describe() {
   if (!greeting) return std::nullopt;
   if (!greeting->plugin) throw PluginError(repaired_utf8(greeting->fault));
   PluginDescription& plugin = *greeting->plugin;
-  for (std::string* text : {&plugin.name, &plugin.version, &plugin.summary}) *text = repaired_utf8(*text);
+  for (std::string* text : {&plugin.name, &plugin.version, &plugin.summary, &plugin.room.limit})
+    *text = repaired_utf8(*text);
   for (DeclaredSetting& setting : plugin.settings) {
     for (std::string* text : {&setting.name, &setting.summary}) *text = repaired_utf8(*text);
   }

@@ -1,7 +1,6 @@
 // The host's handle on a worker: this executable, started again to load one plugin.
 #pragma once
 
-#include <sys/resource.h>
 #include <memory>
 #include <optional>
 #include <string>
@@ -23,12 +22,6 @@ inline constexpr Seconds worker_exit_grace = 1.5;
 
 // Kills every other process of the session, whatever process groups they have made.
 void kill_session(pid_t session);
-
-// The usual soft limit is 1,024, which a few hundred calls use up.
-rlimit widest_file_limit();
-
-// How many calls a worker can have in flight within the system's limit on open files.
-std::size_t most_calls_a_worker();
 
 class Worker {
  public:

@@ -15,6 +15,7 @@ class Anthropic {
  public:
   static constexpr plugin::About about{"anthropic", "1.0", "Anthropic, and any server with its Messages API",
                                        1, ASSIZE_WANTS_MESSAGES};
+  static constexpr bool cooperative = true;
   static constexpr assize_setting settings[] = {
       http::setting::base_url,
       http::setting::model,

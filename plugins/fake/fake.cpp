@@ -1,12 +1,10 @@
 // A judge that needs no model, key or network: for trying Assize, and for testing it with any reply or
 // failure.
 #include <sys/prctl.h>
-#include <unistd.h>
 #include <algorithm>
 #include <assize/plugin.hpp>
 #include <chrono>
 #include <cstdlib>
-#include <thread>
 
 #include "parts.hpp"
 #include "script.hpp"
@@ -24,13 +22,13 @@ bool sat_out(double seconds, const Call& call) {
   const auto start = std::chrono::steady_clock::now();
   for (double left = seconds; left > 0;) {
     if (call.cancelled() || call.seconds_left() <= 0) return false;
-    std::this_thread::sleep_for(Seconds(std::min({left, longest_nap, call.seconds_left()})));
+    call.sleep(std::min({left, longest_nap, call.seconds_left()}));
     left = seconds - Seconds(std::chrono::steady_clock::now() - start).count();
   }
   return true;
 }
 
-Answer act_out(Fault fault, const Cue& cue) {
+Answer act_out(Fault fault, const Cue& cue, const Call& call) {
   switch (fault) {
     case Fault::timeout: return Answer::timed_out();
     case Fault::provider_error: return Answer::failed("scripted provider error");
@@ -44,7 +42,7 @@ Answer act_out(Fault fault, const Cue& cue) {
     case Fault::hopeless: return Answer::failed("scripted permanent failure", ASSIZE_HOPELESS);
     case Fault::crash: break;
     case Fault::hang:
-      while (true) ::pause();
+      while (true) call.sleep(60);
   }
   ::prctl(PR_SET_DUMPABLE, 0);  // no core file
   std::abort();
@@ -54,7 +52,7 @@ Answer follow(Cue& cue, const Call& call) {
   const std::size_t earlier_calls = cue.calls++;
   if (!sat_out(cue.delay_seconds, call)) return Answer::timed_out();
   if (cue.fault && earlier_calls < cue.times) {
-    Answer answer = act_out(*cue.fault, cue);
+    Answer answer = act_out(*cue.fault, cue, call);
     answer.wait_seconds = cue.wait_seconds;
     return answer;
   }
@@ -68,6 +66,7 @@ class Fake {
   static constexpr plugin::About about{"fake", "1.0",
                                        "A made-up judge that counts shared words, or follows a script", 1,
                                        ASSIZE_WANTS_MESSAGES | ASSIZE_WANTS_CASE | ASSIZE_SYNTHETIC};
+  static constexpr bool cooperative = true;
   static constexpr assize_setting settings[] = {
       {"replies", ASSIZE_SETTING_TEXT, ASSIZE_NAMES_FILES,
        "A JSON Lines file of replies and failures, by id"},

@@ -21,6 +21,7 @@ class OpenAi {
  public:
   static constexpr plugin::About about{
       "openai", "1.0", "OpenAI, and any server with its chat completions API", 1, ASSIZE_WANTS_MESSAGES};
+  static constexpr bool cooperative = true;
   static constexpr assize_setting settings[] = {
       http::setting::base_url,
       http::setting::model,

@@ -10,6 +10,7 @@
 
 #include "lanes/clock.hpp"
 #include "support/files.hpp"
+#include "worker/fibers.hpp"
 #include "worker/serve.hpp"
 
 namespace assize {
@@ -187,7 +188,9 @@ Answer LoadedPlugin::call(const Request& request, const std::atomic<bool>& cance
        .sample = request.sample,
        .case_number = request.case_number,
        .keep_secret = take_secret,
-       .report_adaptation = take_adaptation},
+       .report_adaptation = take_adaptation,
+       .wait = [](const assize_call*, pollfd* watched, std::size_t count,
+                  double seconds) { return wait_for({watched, count}, seconds); }},
       now() + request.timeout_seconds,
       cancelled};
   function(judge_, &call);

@@ -19,6 +19,7 @@ class LoadedPlugin {
   ~LoadedPlugin();
 
   PluginDescription describe() const;
+  bool is_cooperative() const { return extension(ASSIZE_COOPERATIVE_EXTENSION) != nullptr; }
   Opened open(const std::vector<SettingValue>& settings);
   Answer judge(const Request& request, const std::atomic<bool>& cancelled) const;
 

@@ -94,7 +94,7 @@ const void* batch_extension(const char* name) noexcept {
                                          batch_step<Judge, &Batches::fetch, const assize_batch*>,
                                          batch_step<Judge, &Batches::discard, const assize_batch*>,
                                          batch_step<Judge, &Batches::read, assize_text>};
-  return std::string_view(name) == ASSIZE_BATCH_EXTENSION ? &table : nullptr;
+  return std::string_view(name) == ASSIZE_BATCH_EXTENSION ? &table : extension<Judge>(name);
 }
 
 template <class Judge>

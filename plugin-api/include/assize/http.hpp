@@ -1,5 +1,6 @@
 // What plugins for model providers share (link Assize::http): a client that is safe by default, and the
-// reading of providers' failures. Valid as C++17. libcurl does the work, and stays out of this header.
+// reading of providers' failures. Valid as C++17. libcurl does the work, and stays out of this header. It all
+// blocks only in the call's `wait`, so a plugin that blocks nowhere else can be cooperative.
 #pragma once
 
 #include <assize/json.hpp>

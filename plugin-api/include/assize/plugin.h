@@ -186,6 +186,8 @@ typedef struct assize_answer {
   uint64_t output_cap; /* the most output tokens that the request allowed, even if it failed; 0 if unknown */
 } assize_answer;
 
+struct pollfd;
+
 typedef struct assize_call {
   uint32_t size;
 
@@ -225,7 +227,21 @@ typedef struct assize_call {
    * `can_change_scores` is new since its study, so keep its text from version to version. [as `keep_secret`]
    */
   void (*report_adaptation)(const struct assize_call* call, assize_text change, bool can_change_scores);
+
+  /* As poll(2), with the time in seconds. It may return early, and may report only some of those that are
+   * ready. With a `count` of 0 it sleeps. [`judge`'s thread, until it returns] */
+  int (*wait)(const struct assize_call* call, struct pollfd* watched, size_t count, double seconds);
 } assize_call;
+
+/* A plugin whose `extension` gives anything but NULL for this name is cooperative: the host may run all its
+ * calls on one thread, and switch between them in `wait`. That takes less CPU and memory than a thread for
+ * each. In every function that takes a call, the plugin then:
+ * - blocks only in the call's `wait`, and never for a descriptor that another call waits for;
+ * - does not wait while it holds a lock or handles a C++ exception, nor expect thread-local data to last;
+ * - uses less than ASSIZE_COOPERATIVE_STACK_BYTES of stack.
+ * It must still be safe on many threads, and use poll where the call's `size` does not reach `wait`. */
+#define ASSIZE_COOPERATIVE_EXTENSION "assize.cooperative/1"
+#define ASSIZE_COOPERATIVE_STACK_BYTES ((size_t)512 * 1024)
 
 /* ---- The entry table ---- */
 
@@ -253,8 +269,8 @@ typedef struct assize_plugin {
   /* Frees the judge. A worker that is killed never calls it. [main thread; no call is running] */
   void (*close)(void* judge);
 
-  /* Finds an optional ability of the plugin by name, or gives NULL. May itself be NULL. batch.h has one.
-   * [any thread; the result is the plugin's and lasts as long as the process] */
+  /* Finds an optional ability of the plugin by name, or gives NULL. May itself be NULL. See above, and
+   * batch.h. [any thread; the result is the plugin's and lasts as long as the process] */
   const void* (*extension)(const char* name);
 } assize_plugin;
 

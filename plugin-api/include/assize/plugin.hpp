@@ -3,6 +3,7 @@
 //   struct Acme {
 //     static constexpr assize::plugin::About about{"acme", "1.0", "Acme's judge", 1, ASSIZE_WANTS_CASE};
 //     static constexpr assize_setting settings[] = {...};         // optional
+//     static constexpr bool cooperative = true;                   // optional; see plugin.h
 //     explicit Acme(const assize::plugin::Settings&);             // may throw, to decline
 //     assize::plugin::Answer judge(const assize::plugin::Call&);  // on many threads at once
 //   };
@@ -10,8 +11,10 @@
 #pragma once
 
 #include <assize/plugin.h>
+#include <poll.h>
 
 #include <charconv>
+#include <cmath>
 #include <exception>
 #include <iterator>
 #include <optional>
@@ -120,6 +123,12 @@ class Call {
   double seconds_left() const { return call_.seconds_left(&call_); }
   bool cancelled() const { return call_.cancelled(&call_); }
 
+  int wait(pollfd* watched, size_t count, double seconds) const {
+    if (const auto hosts = later(&assize_call::wait)) return hosts(&call_, watched, count, seconds);
+    return ::poll(watched, count, static_cast<int>(std::ceil(std::fmax(seconds, 0) * 1000)));
+  }
+  void sleep(double seconds) const { wait(nullptr, 0, seconds); }
+
  private:
   // A field that an older host's table may not reach.
   template <class Field>
@@ -168,6 +177,17 @@ struct DeclaredSettings<Judge, std::void_t<decltype(Judge::settings)>> {
   static constexpr const assize_setting* first = std::data(Judge::settings);
   static constexpr size_t count = std::size(Judge::settings);
 };
+
+template <class Judge, class = void>
+inline constexpr bool is_cooperative = false;
+
+template <class Judge>
+inline constexpr bool is_cooperative<Judge, std::void_t<decltype(Judge::cooperative)>> = Judge::cooperative;
+
+template <class Judge>
+const void* extension(const char* name) noexcept {
+  return is_cooperative<Judge> && std::string_view(name) == ASSIZE_COOPERATIVE_EXTENSION ? "" : nullptr;
+}
 
 template <class Judge>
 void* open(const assize_opening* opening) noexcept {
@@ -228,7 +248,7 @@ constexpr assize_plugin entry() {
           open<Judge>,
           judge<Judge>,
           [](void* instance) { delete static_cast<Judge*>(instance); },
-          nullptr};
+          extension<Judge>};
 }
 
 }  // namespace detail

@@ -32,6 +32,7 @@ struct Client::State {
   HeaderList fixed_headers = header_list(headers.lines());
   std::optional<KeyCommand> key_command{};
   std::unique_ptr<Trust> trust{};
+  NameCache names{};
   std::mutex mutex{};
   std::vector<std::unique_ptr<Connection>> idle{};  // the last is the newest, so most likely still open
 
@@ -39,7 +40,7 @@ struct Client::State {
     std::unique_lock lock(mutex);
     if (idle.empty()) {
       lock.unlock();
-      return std::make_unique<Connection>(url, trust.get());
+      return std::make_unique<Connection>(url, names, trust.get());
     }
     std::unique_ptr<Connection> connection = std::move(idle.back());
     idle.pop_back();
@@ -103,7 +104,8 @@ Result Client::transfer(const Transfer& transfer, const plugin::Call& call) {
     url.set(CURLUPART_QUERY, std::string(name).append("=").append(value),
             CURLU_APPENDQUERY | CURLU_URLENCODE);
   return state_->with_key(call, [&](const curl_slist* headers) {
-    return Connection(url.get(CURLUPART_URL), state_->trust.get()).transfer(transfer, headers, call);
+    return Connection(url.get(CURLUPART_URL), state_->names, state_->trust.get())
+        .transfer(transfer, headers, call);
   });
 }
 
@@ -112,7 +114,7 @@ Result Client::get(const std::string& path, const plugin::Call& call) {
   url.set(CURLUPART_URL, state_->url);
   url.set(CURLUPART_PATH, path);
   return state_->with_key(call, [&](const curl_slist* headers) {
-    return Connection(url.get(CURLUPART_URL), state_->trust.get()).perform(headers, call);
+    return Connection(url.get(CURLUPART_URL), state_->names, state_->trust.get()).perform(headers, call);
   });
 }
 

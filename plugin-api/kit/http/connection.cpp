@@ -17,9 +17,25 @@ constexpr long connect_seconds = 20;
 
 }  // namespace
 
-Connection::Connection(const std::string& url, Trust* trust) {
+NameCache::NameCache() {
+  const curl_lock_function lock = [](CURL*, curl_lock_data, curl_lock_access, void* mutex) {
+    static_cast<std::mutex*>(mutex)->lock();
+  };
+  const curl_unlock_function unlock = [](CURL*, curl_lock_data, void* mutex) {
+    static_cast<std::mutex*>(mutex)->unlock();
+  };
+  curl_share_setopt(share_.get(), CURLSHOPT_USERDATA, &mutex_);
+  curl_share_setopt(share_.get(), CURLSHOPT_LOCKFUNC, lock);
+  curl_share_setopt(share_.get(), CURLSHOPT_UNLOCKFUNC, unlock);
+  curl_share_setopt(share_.get(), CURLSHOPT_SHARE, CURL_LOCK_DATA_DNS);
+}
+
+Connection::Connection(const std::string& url, NameCache& names, Trust* trust) {
   if (!multi_ || !easy_) throw std::runtime_error("libcurl cannot make a handle");
+  curl_multi_setopt(multi_.get(), CURLMOPT_SOCKETFUNCTION, on_socket);
+  curl_multi_setopt(multi_.get(), CURLMOPT_SOCKETDATA, this);
   CURL* easy = easy_.get();
+  names.apply(easy);
   curl_easy_setopt(easy, CURLOPT_URL, url.c_str());
   // With one request at a time, HTTP/2 would only cost more.
   curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
@@ -47,6 +63,15 @@ Connection::Connection(const std::string& url, Trust* trust) {
 int Connection::before_request(void* connection, char*, char*, int, int) {
   const bool again = std::exchange(static_cast<Connection*>(connection)->sent_, true);
   return again ? CURL_PREREQFUNC_ABORT : CURL_PREREQFUNC_OK;
+}
+
+int Connection::on_socket(CURL* /*handle*/, curl_socket_t socket, int what, void* connection,
+                          void* /*unused*/) {
+  std::vector<pollfd>& sockets = static_cast<Connection*>(connection)->sockets_;
+  std::erase_if(sockets, [&](const pollfd& known) { return known.fd == socket; });
+  const int events = (what & CURL_POLL_IN ? POLLIN : 0) | (what & CURL_POLL_OUT ? POLLOUT : 0);
+  if (events != 0) sockets.push_back({socket, static_cast<short>(events), 0});
+  return 0;
 }
 
 std::size_t Connection::on_body(char* bytes, std::size_t /*size*/, std::size_t count, void* connection) {
@@ -81,14 +106,25 @@ Result Connection::perform(const curl_slist* headers, const plugin::Call& call) 
   return response;
 }
 
-// curl_easy_perform would check for cancellation only once a second.
+// libcurl never blocks here, so that the plugin can be cooperative.
 std::optional<CURLcode> Connection::run(const plugin::Call& call) {
-  while (call.seconds_left() > 0 && !call.cancelled()) {
+  pollfd news{CURL_SOCKET_TIMEOUT, 0, 0};
+  for (double left = 0; (left = call.seconds_left()) > 0 && !call.cancelled();) {
+    const int ready = (news.revents & (POLLIN | POLLHUP) ? CURL_CSELECT_IN : 0) |
+                      (news.revents & POLLOUT ? CURL_CSELECT_OUT : 0) |
+                      (news.revents & POLLERR ? CURL_CSELECT_ERR : 0);
     int count = 0;
-    if (curl_multi_perform(multi_.get(), &count) != CURLM_OK) return CURLE_OUT_OF_MEMORY;
+    if (curl_multi_socket_action(multi_.get(), news.fd, ready, &count) != CURLM_OK)
+      return CURLE_OUT_OF_MEMORY;
     if (const CURLMsg* done = curl_multi_info_read(multi_.get(), &count)) return done->data.result;
-    const double pause = std::min(call.seconds_left(), poll_seconds);
-    curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(std::ceil(pause * 1000)), nullptr);
+
+    long due_in = -1;  // milliseconds
+    curl_multi_timeout(multi_.get(), &due_in);
+    const double pause = std::min(left, poll_seconds);
+    call.wait(sockets_.data(), sockets_.size(),
+              due_in < 0 ? pause : std::min(pause, static_cast<double>(due_in) / 1000));
+    const auto first = std::ranges::find_if(sockets_, [](const pollfd& one) { return one.revents != 0; });
+    news = first == sockets_.end() ? pollfd{CURL_SOCKET_TIMEOUT, 0, 0} : *first;
   }
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #include "key_command.hpp"
 
 #include <algorithm>
-#include <chrono>
+#include <utility>
 
 #include "../process/child.hpp"
 
@@ -9,6 +9,7 @@ namespace assize::http {
 namespace {
 
 constexpr double longest_fetch_seconds = 60;
+constexpr double glance_seconds = 0.01;
 constexpr std::size_t longest_key = 32768;
 constexpr std::size_t most_keys_in_vain = 2;  // the first may come from the program's own stale cache
 constexpr std::size_t most_failed_fetches = 3;
@@ -25,7 +26,8 @@ std::string run_for_key(const std::vector<std::string>& arguments, const plugin:
   const double give_up_at = std::max(call.seconds_left() - longest_fetch_seconds, 0.0);
   while (!child.ending() && child.output.size() <= longest_key && !call.cancelled() &&
          call.seconds_left() > give_up_at) {
-    child.pump(0.1);
+    call.sleep(glance_seconds);
+    child.pump(0);
   }
   const std::string key(stripped(child.output));
   if (key.size() > longest_key)
@@ -49,17 +51,16 @@ std::string run_for_key(const std::vector<std::string>& arguments, const plugin:
 
 std::variant<std::string, plugin::Answer> KeyCommand::key(const plugin::Call& call) {
   std::unique_lock lock(mutex_);
-  if (!key_.empty()) return key_;
   const std::size_t runs_before = runs_;
-  lock.unlock();
-
-  std::unique_lock turn(fetching_, std::defer_lock);
-  while (!turn.try_lock_until(std::chrono::system_clock::now() + std::chrono::milliseconds(100))) {
+  while (fetching_) {
     if (call.cancelled() || call.seconds_left() <= 0) return plugin::Answer::timed_out(ASSIZE_UNREACHABLE);
+    lock.unlock();
+    call.sleep(glance_seconds);
+    lock.lock();
   }
-  lock.lock();
   if (!key_.empty()) return key_;
   if (failures_in_a_row_ > 0 && (runs_ != runs_before || failure_.hint == ASSIZE_HOPELESS)) return failure_;
+  fetching_ = true;
   lock.unlock();
   return fetch(call);
 }
@@ -67,13 +68,15 @@ std::variant<std::string, plugin::Answer> KeyCommand::key(const plugin::Call& ca
 std::variant<std::string, plugin::Answer> KeyCommand::fetch(const plugin::Call& call) try {
   std::string key = run_for_key(arguments_, call);
   const std::lock_guard lock(mutex_);
+  fetching_ = false;
   ++runs_;
   ++fetched_in_vain_;
   failures_in_a_row_ = 0;
   has_worked_ = true;
   return key_ = std::move(key);
-} catch (const std::runtime_error& error) {
+} catch (const std::exception& error) {
   const std::lock_guard lock(mutex_);
+  fetching_ = false;
   ++runs_;
   // A program that has worked may have met a passing fault of its own.
   const bool may_pass = ++failures_in_a_row_ < most_failed_fetches && has_worked_;

@@ -22,9 +22,9 @@ class KeyCommand {
 
   const std::vector<std::string> arguments_;
   std::atomic<std::size_t> fetched_in_vain_ = 0;  // keys, since the server last took one
-  std::timed_mutex fetching_;
-  std::mutex mutex_;  // for all below
-  std::string key_;   // empty when one must be fetched
+  std::mutex mutex_;                              // for all below
+  std::string key_;                               // empty when one must be fetched
+  bool fetching_ = false;
   std::size_t runs_ = 0;
   std::size_t failures_in_a_row_ = 0;
   bool has_worked_ = false;

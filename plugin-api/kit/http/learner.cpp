@@ -1,7 +1,5 @@
 #include <algorithm>
 #include <assize/learner.hpp>
-#include <chrono>
-#include <condition_variable>
 #include <mutex>
 
 #include "diagnosis.hpp"
@@ -86,7 +84,6 @@ struct Learner::State {
   std::mutex mutex{};  // for all below
   Lessons lessons{};
   bool scout_is_out = false;
-  std::condition_variable scout_is_back{};
 };
 
 // While only one case has needed a change, one request tests whether the others do too. The rest wait for it,
@@ -102,7 +99,9 @@ Learner::State::Attempt::Attempt(State& state, const plugin::Call& call)
     if ((state.lessons.in_doubt(subject_) & ~learnt_) == 0) break;
     is_scout_ = !std::exchange(state.scout_is_out, true);
     if (is_scout_ || call.cancelled() || call.seconds_left() <= patience_ends) break;
-    state.scout_is_back.wait_for(lock, std::chrono::milliseconds(100));
+    lock.unlock();
+    call.sleep(0.02);
+    lock.lock();
   }
   form_ = terms_.form_with(learnt_);
 }
@@ -119,7 +118,6 @@ Learner::State::Attempt::~Attempt() {
   if (!is_scout_) return;
   const std::lock_guard lock(state_.mutex);
   state_.scout_is_out = false;
-  state_.scout_is_back.notify_all();
 }
 
 bool Learner::State::Attempt::try_first_of(const std::vector<Changes>& cures) {

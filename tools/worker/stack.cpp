@@ -1,0 +1,59 @@
+#include "worker/stack.hpp"
+
+#include <sys/mman.h>
+#include <unistd.h>
+#include <new>
+#include <utility>
+
+// AddressSanitizer must be told of each switch. These are null in other builds.
+// NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming)
+extern "C" {
+[[gnu::weak]] void __sanitizer_start_switch_fiber(void** saved, const void* start, std::size_t bytes);
+[[gnu::weak]] void __sanitizer_finish_switch_fiber(void* saved, const void** start, std::size_t* bytes);
+}
+// NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
+
+namespace assize {
+namespace {
+
+thread_local Stack* entered = nullptr;
+
+}  // namespace
+
+Stack::Stack(std::size_t bytes, std::function<void()> body) : body_(std::move(body)) {
+  void* start =
+      ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+  if (start == MAP_FAILED) throw std::bad_alloc();
+  own_ = {start, bytes};
+  ::mprotect(start, static_cast<std::size_t>(::getpagesize()), PROT_NONE);  // so that an overflow crashes
+  ::getcontext(&inside_);
+  inside_.uc_stack = {.ss_sp = start, .ss_size = bytes};
+  ::makecontext(&inside_, begin, 0);
+}
+
+Stack::~Stack() { ::munmap(const_cast<void*>(own_.start), own_.bytes); }
+
+void Stack::begin() noexcept {
+  Stack& self = *entered;
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(nullptr, &self.callers_.start, &self.callers_.bytes);
+  self.body_();
+}
+
+void Stack::enter() {
+  entered = this;
+  void* saved = nullptr;
+  if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&saved, own_.start, own_.bytes);
+  ::swapcontext(&outside_, &inside_);
+  if (__sanitizer_finish_switch_fiber) __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
+}
+
+void Stack::leave() {
+  void* saved = nullptr;
+  if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&saved, callers_.start, callers_.bytes);
+  ::swapcontext(&inside_, &outside_);
+  if (__sanitizer_finish_switch_fiber)
+    __sanitizer_finish_switch_fiber(saved, &callers_.start, &callers_.bytes);
+}
+
+}  // namespace assize
