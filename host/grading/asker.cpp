@@ -200,17 +200,15 @@ void Asker::turn(Seconds longest) {
   }
 }
 
-// A reply is committed at once, unless replies come so fast that grouping them pays. Even then a crash loses
-// no more of them than can be in flight. Gives the time until the next commit is due.
+// A reply is committed at once, unless replies come so fast that grouping them pays. A crash then loses those
+// of one interval at most. Gives the time until the next commit is due.
 Seconds Asker::commit_when_due() {
   if (!store_) return never;
-  std::size_t slots = 0;
-  for (const Lane* lane : judges_.lanes()) slots += lane->concurrency();
   const Seconds due_in = last_commit_ + commit_interval - now();
-  const std::size_t waiting = store_->uncommitted();
-  if (due_in > 0 && waiting < slots) return waiting > 0 ? due_in : never;
+  const bool has_news = store_->uncommitted() > 0;
+  if (due_in > 0) return has_news ? due_in : never;
   commit();
-  if (waiting > 0) last_commit_ = now();
+  if (has_news) last_commit_ = now();
   return never;
 }
 

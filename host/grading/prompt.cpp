@@ -101,6 +101,7 @@ void fence(std::string& out, std::string_view name, const Field& field, std::str
 
 std::string fenced_case(const CaseText& shown, std::string_view token) {
   std::string text;
+  text.reserve(4096);  // a usual case
   if (const Field* input = shown.find(FieldName::input)) fence_whole(text, "input", *input, token);
   for (const FieldName name : {FieldName::context, FieldName::reference}) {
     if (const Field* field = shown.find(name)) fence(text, name_of(name), *field, token);

@@ -33,6 +33,8 @@ class Database {
   // Without a file, it is a private one that ends with this object.
   explicit Database(const std::filesystem::path& file = {}) {
     constexpr int busy_milliseconds = 60000;
+    // Counting its memory would take a lock for each allocation.
+    [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
     sqlite3* opened = nullptr;
     // An absolute path cannot be taken for a URI or for ":memory:".
     const int code =

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdint>
 #include <cstdlib>
+#include <cstring>
 #include <memory>
 
 #include "support/text.hpp"
@@ -20,13 +21,26 @@ utf8proc_int32_t ascii_twin(utf8proc_int32_t c, void*) {
   return c > 0xE0000 && c < 0xE007F ? c - 0xE0000 : c;
 }
 
-std::string fold(std::string_view text, int options, utf8proc_custom_func first) {
+// Tests eight bytes at a time, since most text is ASCII.
+std::size_t ascii_prefix(std::string_view text) {
+  std::size_t at = 0;
+  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
+    std::memcpy(&word, text.data() + at, sizeof word);
+    if ((word & 0x8080808080808080) != 0) break;
+  }
+  while (at < text.size() && (text[at] & 0x80) == 0) ++at;
+  return at;
+}
+
+std::string fold(std::string_view mixed, int options, utf8proc_custom_func first) {
   options |= UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
+  const std::string lower = lower_ascii(mixed);
   std::string all;
-  while (true) {
+  all.reserve(lower.size());
+  for (std::string_view text = lower;;) {
     // Only what is not ASCII goes to the library, with the letter before it, which an accent may join.
-    const auto other = std::find_if(text.begin(), text.end(), [](char c) { return (c & 0x80) != 0; });
-    if (other == text.end()) return all += lower_ascii(text);
+    const auto other = text.begin() + ascii_prefix(text);
+    if (other == text.end()) return std::move(all.append(text));
     const auto start = other - (other == text.begin() ? 0 : 1);
     // The library's time is quadratic in a run of accents, so a long run goes in parts.
     auto end = other;
@@ -35,7 +49,8 @@ std::string fold(std::string_view text, int options, utf8proc_custom_func first)
     const auto size = utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(start), end - start,
                                           &bytes, static_cast<utf8proc_option_t>(options), first, nullptr);
     const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
-    all.append(lower_ascii({text.begin(), start})).append(bytes, bytes + std::max<utf8proc_ssize_t>(size, 0));
+    all.append(text.begin(), start)
+        .append(reinterpret_cast<char*>(bytes), std::max<utf8proc_ssize_t>(size, 0));
     text = {end, text.end()};
   }
 }
@@ -44,6 +59,7 @@ std::string fold(std::string_view text, int options, utf8proc_custom_func first)
 
 std::string unescaped(std::string_view text) {
   std::string all;
+  all.reserve(text.size());
   std::uint16_t last = 0;
   for (std::size_t at = 0; (at = text.find('\\')) != std::string_view::npos;) {
     all += text.substr(0, at);
@@ -62,7 +78,7 @@ std::string unescaped(std::string_view text) {
       text.remove_prefix(1);
     }
   }
-  return all += text;
+  return std::move(all += text);
 }
 
 std::string folded_case(std::string_view text) { return fold(text, 0, nullptr); }

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import resource
 import shutil
 import subprocess
 from dataclasses import dataclass
@@ -23,6 +24,12 @@ def toml(value):
 
 def jsonl(path):
     return [json.loads(line) for line in Path(path).read_bytes().splitlines()]
+
+
+def within_a_gigabyte():
+    """For preexec_fn: the limit of `ulimit -v`, with threads' stacks at their usual 8 MB."""
+    resource.setrlimit(resource.RLIMIT_AS, (2**30, 2**30))
+    resource.setrlimit(resource.RLIMIT_STACK, (2**23, 2**23))
 
 
 def numbers(text):

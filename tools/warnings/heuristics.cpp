@@ -20,6 +20,20 @@ bool is_injected(const CaseText& text) {
                              });
 }
 
+// A case comes once for each metric, and the check is the dearest part of a stored case.
+class RecentlyChecked {
+ public:
+  bool is_injected_in(const CaseFacts& subject, const CaseText& text) {
+    auto& [key, injected] = entries_[subject.position % entries_.size()];
+    if (key == 0 || key != subject.text_key) injected = is_injected(text);
+    key = subject.text_key;
+    return injected;
+  }
+
+ private:
+  std::vector<std::pair<std::uint64_t, bool>> entries_{4096};
+};
+
 std::string_view configured_model(const JudgeConfig* judge) {
   const Setting* setting = judge ? find_by(judge->settings, "model", &Setting::name) : nullptr;
   if (!setting || !setting->value.if_string()) return {};
@@ -52,9 +66,9 @@ bool won_by_length(const CaseText& text, Winner winner, double ratio) {
 }  // namespace
 
 Heuristics heuristic_warnings(const Project& project) {
-  return [&project](const CaseText& text, const Row& row) {
+  return [&project, recent = RecentlyChecked()](const CaseText& text, const Row& row) mutable {
     Warnings warnings;
-    if (is_injected(text)) warnings.add(Warning::possible_prompt_injection);
+    if (recent.is_injected_in(row.subject, text)) warnings.add(Warning::possible_prompt_injection);
     const Score* score = row.evidence.score();
     if (score && judges_own_family(row.subject, row.evidence, project))
       warnings.add(Warning::self_preference_risk);

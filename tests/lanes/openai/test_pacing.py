@@ -5,11 +5,12 @@ import json
 import os
 import resource
 import subprocess
+import threading
 import time
 
 import pytest
 from provider import completion, error
-from workspace import case
+from workspace import SANITIZED, case, within_a_gigabyte
 
 
 def cases(count):
@@ -81,3 +82,18 @@ def test_concurrency_stays_within_the_limit_on_open_files(project, serve):
 
     process = project.start("run", "--json", stdout=subprocess.PIPE, preexec_fn=few_files)
     assert json.loads(process.communicate()[0])["metrics"]["accuracy"]["scored"] == 100
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitizer reserves terabytes of addresses")
+def test_a_thousand_calls_are_in_flight_at_once_within_a_gigabyte(project, serve):
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    all_here = threading.Barrier(1000, timeout=60)
+
+    def answer(asked):
+        if len(provider.asked) > 1:  # the first case goes alone
+            all_here.wait()
+        return completion()
+
+    provider = serve(answer)
+    project.configure(provider.judge(concurrency=1000, max_retries=0), cases(1001))
+    assert project.run(preexec_fn=within_a_gigabyte).metric["scored"] == len(provider.asked) == 1001
