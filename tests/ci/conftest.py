@@ -1,3 +1,4 @@
+import os
 import shlex
 import subprocess
 import zipfile
@@ -5,6 +6,7 @@ import zipfile
 import pytest
 from actions_runner import Job
 from forges import GitHub
+from gating import release
 from workspace import BUILD
 
 
@@ -42,6 +44,19 @@ def source(tmp_path_factory, wheel):
     )
     script.chmod(0o755)
     return folder
+
+
+@pytest.fixture
+def stuck(project):
+    """A pipe, to which the project's judge writes before it hangs in the fourth of six calls."""
+    os.mkfifo(project.root / "stuck")
+    project.write(
+        "judge.sh",
+        'cat >/dev/null\necho >>calls\n[ "$(wc -l <calls)" = 4 ] && echo >stuck && sleep 60\n'
+        """echo '{"rationale": "Sound", "score": 1}'\n""",
+    )
+    project.configure({"adapter": "command", "command": ["sh", "judge.sh"], "concurrency": 1}, cases=release(6, 6))
+    return project.root / "stuck"
 
 
 @pytest.fixture

@@ -2,6 +2,8 @@
 
 import json
 import shutil
+import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
@@ -51,6 +53,16 @@ def test_the_store_passes_from_the_default_branch_to_a_pull_request_and_never_ba
     assert calls(job("pull_request").use()) == 10
     assert calls(job("issue_comment").use()) == 10  # whose cache would be the default branch's
     assert calls(job("schedule").use()) == 10
+
+
+def test_a_cancelled_job_keeps_what_it_paid_for(job, stuck):
+    cancelled = job()
+    with ThreadPoolExecutor() as pool:
+        use = pool.submit(cancelled.use)
+        stuck.read_text()
+        cancelled.step.send_signal(signal.SIGINT)
+    assert use.result().result == ("", 130)
+    assert calls(job().use()) in (3, 4)
 
 
 def test_a_store_in_the_checkout_is_not_read(gated, job):

@@ -1,7 +1,6 @@
 """The Kubernetes and Slurm recipes, with the project's folder standing for the network file system."""
 
 import json
-import os
 import shutil
 import signal
 import subprocess
@@ -89,17 +88,9 @@ def test_an_earlier_runs_shards_never_answer_for_pods_that_did_not_start(project
     assert kubernetes(node, "3", pods=[0]) == 3
 
 
-def test_a_shard_that_the_scheduler_stops_keeps_what_it_paid_for(project, node):
-    # The fourth call reports on a pipe, and then hangs.
-    os.mkfifo(project.root / "stuck")
-    project.write(
-        "judge.sh",
-        'cat >/dev/null\necho >>calls\n[ "$(wc -l <calls)" = 4 ] && echo >stuck && sleep 60\n'
-        """echo '{"rationale": "Sound", "score": 1}'\n""",
-    )
-    project.configure({"adapter": "command", "command": ["sh", "judge.sh"], "concurrency": 1}, cases=release(6, 6))
+def test_a_shard_that_the_scheduler_stops_keeps_what_it_paid_for(project, node, stuck):
     shard = node("bash", "shard.sh", "1", "1", "first")
-    (project.root / "stuck").read_text()
+    stuck.read_text()
     shard.send_signal(signal.SIGTERM)
     assert shard.wait() != 0
     assert node("bash", "shard.sh", "1", "1", "second").wait() == 0

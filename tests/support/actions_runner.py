@@ -112,11 +112,14 @@ class Job:
         with tempfile.NamedTemporaryFile("r") as output, tempfile.NamedTemporaryFile("r") as summary:
             env = self.env | env | {"GITHUB_OUTPUT": output.name, "GITHUB_STEP_SUMMARY": summary.name}
             command = ["bash", "--noprofile", "--norc", "-eo", "pipefail", "-c", script]
-            done = subprocess.run(command, cwd=self.project.root, env=env, capture_output=True, text=True)
-            use.log += done.stdout + done.stderr
+            # A suite that was started in the background has SIGINT ignored, and a runner's steps do not.
+            command = ["env", "--default-signal=INT", *command]
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+            self.step = subprocess.Popen(command, cwd=self.project.root, env=env, **pipes)
+            use.log += self.step.communicate()[0]
             use.summary += summary.read()
             found = re.findall(r"(?ms)^([\w-]+)<<(\w+)\n(.*?)\n\2$", output.read())
-        return done.returncode == 0, {name: value for name, _, value in found}
+        return self.step.returncode == 0, {name: value for name, _, value in found}
 
     def cache_save(self, inputs):
         self.github.caches.append((self.ref, inputs["key"], inputs["path"], files_in(Path(inputs["path"]))))
