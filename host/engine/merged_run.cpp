@@ -17,7 +17,8 @@ namespace {
 std::string difference_between(const RunFacts& one, const RunFacts& other) {
   if (one.dataset.digest != other.dataset.digest) return "they judged different datasets";
   if (to_json(one.survey) != to_json(other.survey))
-    return "their datasets differ in groups, models, slices or must_pass";
+    return "their datasets differ in groups, models, slices or must_pass, or an earlier version of Assize "
+           "wrote one";
   if (one.shard_count != other.shard_count) {
     return fmt::format("they split the dataset in {} and in {}", one.shard_count, other.shard_count);
   }

@@ -61,6 +61,15 @@ def test_installed_to_a_prefix_it_does_the_main_job(project, build):
     do_the_main_job(project, project.root / "prefix/bin/assize", env=project.env)
 
 
+def test_the_whole_required_suite_passes(build):
+    def required_in(folder):
+        return sorted(re.findall(r"#\d+: (\S+)", shell("ctest", "--test-dir", folder, "-N", "-L", "^required$")))
+
+    shell("cmake", "--build", build, "--target", "tests")
+    assert required_in(build) == required_in(BUILD)
+    shell("ctest", "--test-dir", build, "-L", "^required$", "--no-tests=error", "--output-on-failure", "-j2")
+
+
 def test_the_host_builds_and_passes_its_tests_without_the_tools(build):
     cache = (build / "CMakeCache.txt").read_text()
     clone = Path(re.search(r"^CMAKE_HOME_DIRECTORY:INTERNAL=(.*)$", cache, re.M)[1])
