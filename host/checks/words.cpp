@@ -27,6 +27,20 @@ std::vector<std::string> words_of(std::string text) {
   return words;
 }
 
+// A number keeps its sign and its point, as capitals, which folded text lacks. A dash between two parts them.
+std::vector<std::string> tokens_of(std::string_view written) {
+  static const RE2 bare_point(R"((^|[^\pL\pN.])\.(\d))");
+  static const RE2 point(R"((\d)\.(\d))");
+  static const RE2 range(R"((\d)[-‐‑](\d))");
+  static const RE2 sign(R"((^|[^\pL\pN%)-])[-‐‑‒–−]\p{Sc}?(\d))");
+  std::string text = folded_case(written);
+  RE2::GlobalReplace(&text, bare_point, R"(\10.\2)");
+  RE2::GlobalReplace(&text, point, R"(\1P\2)");
+  RE2::GlobalReplace(&text, range, R"(\1 \2)");
+  RE2::GlobalReplace(&text, sign, R"(\1M\2)");
+  return words_of(std::move(text));
+}
+
 // As SQuAD's, but a reference such as the choice "A" is not dropped for an article.
 Score token_f1(std::vector<std::string> output, std::vector<std::string> reference) {
   const auto is_article = [](const std::string& word) { return is_any(word, {"a", "an", "the"}); };
@@ -56,10 +70,10 @@ Check words_check(std::size_t least, std::size_t most) {
 
 Check token_f1_check() {
   return [](const CaseText& subject) {
-    const std::vector<std::string> output = words_of(folded_case(answer_of(&subject.output())));
+    const std::vector<std::string> output = tokens_of(answer_of(&subject.output()));
     std::optional<Score> best;
     for (const std::string& text : reference_texts(subject)) {
-      std::vector<std::string> reference = words_of(folded_case(text));
+      std::vector<std::string> reference = tokens_of(text);
       if (reference.empty()) continue;
       Score score = token_f1(output, std::move(reference));
       if (!best || score.value > best->value) best = std::move(score);

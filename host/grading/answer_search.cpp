@@ -42,17 +42,27 @@ std::vector<std::string_view> objects_in(std::string_view text) {
   return objects;
 }
 
+// Valid JSON that nobody means: \b, \f, and LaTeX's commands that begin as a tab or a line break would.
+bool hides_latex(std::string_view text) {
+  static const RE2 command(
+      R"((?:^|[^\\])(?:\\\\)*\\(?:[bf]|text[a-z]*\{|(?:t(?:imes|heta|au|anh?|op?|ilde|frac|riangle|herefore)|)"
+      R"(n(?:eq|eg|abla|otin)|r(?:ho|ight(?:arrow)?|angle|ceil|floor))(?:[^a-zA-Z]|$)))",
+      RE2::Latin1);
+  return text.find('\\') != text.npos && RE2::PartialMatch(text, command);
+}
+
 // Escapes what can only be meant as text: a line break or a tab in a string, and LaTeX's backslashes. Those
-// start no escape, or \b or \f, which nobody means. In a string that has one, so is that of \times, \neq or
-// \right. Every string ends where it did.
+// start no escape, or \b or \f, which nobody means. In a string that has one, or a command such as \times,
+// so is every other before two letters. Every string ends where it did.
 std::string with_text_escaped(re2::StringPiece rest) {
   static const RE2 piece(R"(([^"\\\n\r\t]+|\\(?:["\\/]|[nrt][a-z]?|u[[:xdigit:]]{4})|(?s:.)))", RE2::Latin1);
-  static const RE2 no_latex(R"(^(?:[^"\\]|\\(?:["\\/nrt]|u[[:xdigit:]]{4}))*")", RE2::Latin1);
+  static const RE2 no_latex(R"re(^((?:[^"\\]|\\(?:["\\/nrt]|u[[:xdigit:]]{4}))*)")re", RE2::Latin1);
   std::string escaped;
   bool in_string = false, in_latex = false;
   for (std::string next; RE2::Consume(&rest, piece, &next); escaped += next) {
     if (next == "\"") in_string = !in_string;
-    if (next == "\"") in_latex = in_string && !RE2::PartialMatch(rest, no_latex);
+    if (std::string body; next == "\"")
+      in_latex = in_string && (!RE2::PartialMatch(rest, no_latex, &body) || hides_latex(body));
     if (in_latex && next.size() == 3 && next.starts_with('\\')) escaped += '\\';
     if (in_string && is_any(next, {"\\", "\n", "\r", "\t"})) next = json::dump(next).substr(1, 2);
   }
@@ -60,8 +70,7 @@ std::string with_text_escaped(re2::StringPiece rest) {
 }
 
 json::Value decoded(std::string_view object) try {
-  const bool hides_latex = object.find("\\b") != object.npos || object.find("\\f") != object.npos;
-  return hides_latex ? json::parse(with_text_escaped(object)) : json::parse(object);
+  return hides_latex(object) ? json::parse(with_text_escaped(object)) : json::parse(object);
 } catch (const json::Error& error) {
   if (const std::string escaped = with_text_escaped(object); escaped != object) return decoded(escaped);
   throw UnreadableReply("the verdict is not valid JSON: " + shortened(error.what(), 200));

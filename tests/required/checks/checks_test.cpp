@@ -107,6 +107,24 @@ TEST_CASE("token_f1 is SQuAD's") {
   CHECK(value(f1, {"red hen"}, structure("['fox','red fox','blue']")) == 0.5);
 }
 
+TEST_CASE("token_f1 tells numbers apart by their sign and their point") {
+  const auto [output, reference, f1] =
+      GENERATE(table<const char*, const char*, double>({{"-5", "5", 0},
+                                                        {"5", "−5", 0},
+                                                        {"-$5", "$5", 0},
+                                                        {"3.14", "314", 0},
+                                                        {".5", "5", 0},
+                                                        {"3-5", "35", 0},
+                                                        {"-.5", "−0.5", 1},
+                                                        {"(-5)", "−5.", 1},
+                                                        {"- 5", "5", 1},
+                                                        {"1990-1995", "1990–1995", 1},
+                                                        {"COVID-19", "covid19", 1},
+                                                        {"1,000", "1000", 1}}));
+  CAPTURE(output, reference);
+  CHECK(of_texts(token_f1_check(), output, reference) == f1);
+}
+
 TEST_CASE("a number is read as people write it") {
   const auto [text, number] = GENERATE(table<const char*, const char*>({{"1,234.5", "1234.5"},
                                                                         {"1.234,5", "1234.5"},

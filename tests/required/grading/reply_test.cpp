@@ -428,6 +428,11 @@ TEST_CASE("A line break or LaTeX in a rationale, or another name for it, needs n
   CHECK(rationale(R"({"rationale": "\frac{1}{2} \times \beta", "score": 1})") ==
         R"(\frac{1}{2} \times \beta)");
   CHECK(rationale(R"({"rationale": "\\frac \\times\nand", "score": 1})") == "\\frac \\times\nand");
+  for (const std::string alone :
+       {R"(2 \times 3)", R"(a \neq b)", R"(\theta_1)", R"(\text{m} \to 0)", R"(x \rightarrow)"})
+    CHECK(rationale(R"({"rationale": ")" + alone + R"(", "score": 1})") == alone);
+  CHECK(rationale(R"({"rationale": "a\ttotal\nequal\ne.g.\rhot", "score": 1})") ==
+        "a\ttotal\nequal\ne.g.\rhot");
   CHECK(rationale(R"({"note": "\alpha", "rationale": "one\ntwo", "score": 1})") == "one\ntwo");
   const std::string latex = R"j({"rationale": "\(2 \times \frac{3}{4} \neq 5\)", "score": 1})j";
   with_output(latex).rejects({"It says " + latex}, "quotation");
