@@ -1,4 +1,4 @@
-// Whether a file's cases have the fields that a rubric needs.
+// Whether a file's cases have what a rubric or a check needs.
 #pragma once
 
 #include <functional>
@@ -28,9 +28,5 @@ std::optional<Lack> find_lack(const Dataset& dataset, const Rubric& rubric, cons
 // Throws a SetupError that names the field, and the columns that might hold it.
 void require_needs(const Imported& file, std::span<const MetricConfig> metrics,
                    const CaseFilter& judged = {});
-
-// Whether the metric is given turns that can have no reference or criteria, and what to do about that.
-bool meets_earlier_turns(const FileReading& reading, const MetricConfig& metric);
-std::string keep_to_last_turns(const MetricConfig& metric);
 
 }  // namespace assize

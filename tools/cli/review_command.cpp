@@ -70,10 +70,11 @@ ReviewSheet still_to_review(const RunFolder& run, const json::Value& verdict, co
                                : ReviewMark::read(cases.mark(), {(run.path() / reviewable_file).string()});
   ReviewSheet review(project,
                      has_rubrics ? ReviewMark::of(project, run.facts().dataset, drawn.seed()) : drawn);
+  const KnownLabels labels(project, {});
   for (const MetricConfig& metric : project.metrics) {
     const json::Value& ids = verdict.at("metrics")[metric.name]["review"]["to_review"];
     if (ids.is_null()) continue;
-    OutputLabels known = KnownLabels(project, {}).labels(metric, cases);
+    OutputLabels known = labels.labels(metric, cases);
     for (const json::Value& id : ids.as_array()) {
       const auto found = by_id.find(id.as_string());
       if (found == by_id.end()) {
@@ -92,19 +93,12 @@ ReviewSheet still_to_review(const RunFolder& run, const json::Value& verdict, co
 
 std::string review_summary(const LabellingSheet& sheet, const ReviewOptions& options,
                            LabellingFormat format) {
-  std::vector<std::string> columns;
-  columns.reserve(sheet.labels.size());
-  for (const LabelColumn& label : sheet.labels) columns.push_back(label.name);
   const bool page = format == LabellingFormat::html;
   const Terminal terminal = Terminal::standard_output();
   return terminal.paragraph(
              fmt::format("Wrote {} to review into {}. Give it to someone who has not seen the run's scores.",
                          counted(sheet.size, "case"), options.out.string())) +
-         terminal.paragraph(
-             page ? "Next: open it in a browser, label every case, and download the labels as FILE."
-                  : fmt::format("Next: write {} in every empty cell under `{}`, and change nothing else.",
-                                sheet.shape() == Shape::pair ? "a, b or tie" : "pass or fail",
-                                join(columns, "` and `"))) +
+         terminal.paragraph(how_to_label(format, sheet.labels, sheet.shape())) +
          terminal.paragraph(
              fmt::format("Then `assize verdict {} --review {}`, with the run's other flags and a --review "
                          "for each earlier file of this review, decides the release.",

@@ -106,9 +106,6 @@ std::string summary(const Project& project, const Drawn& drawn, const DatasetFac
                     LabellingFormat format) {
   const std::size_t size = drawn.draw.size;
   const bool page = format == LabellingFormat::html;
-  std::vector<std::string> columns;
-  columns.reserve(labels.size());
-  for (const LabelColumn& label : labels) columns.push_back(label.name);
   std::vector<std::string> lines{fmt::format("Drew {} of the {} in {} at random, into {}.", with_commas(size),
                                              counted(dataset.cases, "case"), dataset.name,
                                              options.out.string())};
@@ -128,11 +125,7 @@ std::string summary(const Project& project, const Drawn& drawn, const DatasetFac
   if (size < least_audited_cases) {
     lines.push_back(fmt::format("A calibration or an audit needs at least {} labels.", least_audited_cases));
   }
-  lines.push_back(page
-                      ? "Next: open it in a browser, label every case, and download the labels as FILE."
-                      : fmt::format("Next: write {} in every empty cell under `{}`, and change nothing else.",
-                                    dataset.shape == Shape::pair ? "a, b or tie" : "pass or fail",
-                                    join(columns, "` and `")));
+  lines.push_back(how_to_label(format, labels, dataset.shape));
   lines.push_back("Then " + uses_of_labels(project, labels, page ? "FILE" : options.out.string()));
   const Terminal terminal = Terminal::standard_output();
   std::string text;

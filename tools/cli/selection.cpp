@@ -1,16 +1,12 @@
 #include "cli/selection.hpp"
 
 #include <fmt/core.h>
-#include <re2/re2.h>
 #include <algorithm>
 #include <set>
 
-#include "checks/checks.hpp"
-#include "cli/needs.hpp"
 #include "config/names.hpp"
 #include "console/log.hpp"
 #include "core/lookup.hpp"
-#include "import/exports.hpp"
 #include "reports/advice_authority.hpp"
 #include "reports/advice_slices.hpp"
 #include "support/folding.hpp"
@@ -52,39 +48,6 @@ void warn_of_unmatched(const Dataset& dataset, const MetricConfig& metric) {
       present.empty() ? "only empty cells" : some_of(std::vector(present.begin(), present.end()))));
 }
 
-bool needs_reference(const CheckConfig& check) try {
-  check.test({{FieldName::output, {"0"}}});
-  return false;
-} catch (const CannotCheck&) {
-  return true;
-}
-
-// A check of tools would take calls in a column of their own for no calls. They are not joined to the output
-// unasked, since that would change what the project's judges see.
-void refuse_unread_calls(const FileReading& reading, const MetricConfig& metric, const std::string& file) {
-  static const RE2 calls(
-      R"((?i)(tool|function)s?[-_ ]?(calls?|called|use[sd]?|invocations)$|(called|used)[-_ ]?tools$|^intermediate_steps$)");
-  static const RE2 expected("(?i)expected|reference|gold|num|count");
-  const json::Value settings = metric.check->settings;
-  if (settings["check"] != "trace" && settings["check"] != "tool_calls") return;
-  for (const std::string& column : reading.unread) {
-    if (!RE2::PartialMatch(column, calls) || RE2::PartialMatch(column, expected)) continue;
-    const auto output = reading.columns.find("output");
-    const bool can_join = output != reading.columns.end() &&
-                          (reading.format.empty() || export_named(reading.format).filter.empty());
-    const std::string how =
-        can_join
-            ? fmt::format("To put them before the answer, set select = 'with_calls({}; {})' under [dataset].",
-                          json::dump(output->second), json::dump(column))
-            : "Move them into the messages.";
-    throw SetupError(
-        {file},
-        fmt::format("{} would not see the calls in `{}`, since it reads only the output and the input. {} "
-                    "If they are not the output's calls, set select = 'del(.{})'.",
-                    metric.name, column, how, json::dump(column)));
-  }
-}
-
 }  // namespace
 
 std::vector<MetricConfig> metrics_named(const Project& project, std::span<const std::string> names) {
@@ -107,10 +70,6 @@ void require_selections(const Imported& file, const DatasetConfig& config,
                                            metric.name, other_columns(file.reading)));
     }
     warn_of_unmatched(file.dataset, metric);
-    if (!metric.check) continue;
-    refuse_unread_calls(file.reading, metric, name);
-    if (meets_earlier_turns(file.reading, metric) && needs_reference(*metric.check))
-      log::warn(fmt::format("{} needs a reference. {}", metric.name, keep_to_last_turns(metric)));
   }
   for (const std::string& column : file.reading.absent_tags) {
     if (contains(config.slices, column))

@@ -1,5 +1,6 @@
 #include "reports/labelling_file.hpp"
 
+#include <fmt/core.h>
 #include <algorithm>
 #include <utility>
 
@@ -80,6 +81,15 @@ void write_for_labelling(const fs::path& out, const LabellingSheet& sheet) {
     case LabellingFormat::html: file.write(labelling_page(sheet)); break;
   }
   file.commit();
+}
+
+std::string how_to_label(LabellingFormat format, std::span<const LabelColumn> labels, Shape shape) {
+  if (format == LabellingFormat::html)
+    return "Next: open it in a browser, label every case, and download the labels as FILE.";
+  std::vector<std::string> columns(labels.size());
+  std::ranges::transform(labels, columns.begin(), &LabelColumn::name);
+  return fmt::format("Next: write {} in every empty cell under `{}`, and change nothing else.",
+                     shape == Shape::pair ? "a, b or tie" : "pass or fail", join(columns, "` and `"));
 }
 
 }  // namespace assize

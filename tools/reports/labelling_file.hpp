@@ -3,6 +3,7 @@
 
 #include <array>
 #include <filesystem>
+#include <span>
 
 #include "reports/labelling_sheet.hpp"
 
@@ -16,6 +17,9 @@ LabellingFormat format_of_new_labelling_file(const std::filesystem::path& out);
 
 // Throws SetupError as above, and for a text that does not fit a workbook's cell.
 void write_for_labelling(const std::filesystem::path& out, const LabellingSheet& sheet);
+
+// The next step, for whoever has drawn such a file.
+std::string how_to_label(LabellingFormat format, std::span<const LabelColumn> labels, Shape shape);
 
 std::string labelling_page(const LabellingSheet& sheet);
 
