@@ -1,5 +1,7 @@
 #include "core/authority.hpp"
 
+#include <algorithm>
+
 #include "core/agreement.hpp"
 #include "core/lookup.hpp"
 
@@ -37,8 +39,7 @@ Changes changes_since(const Study& study, const MetricFacts& metric,
 
 AuditCauses unlikeness(const Study& study, std::size_t cohort, const Approval& approval, const Profile& run,
                        double case_weight) {
-  const auto& [studied, passed, overrules] =
-      cohort == 0 ? static_cast<const Cohort&>(study) : study.cohorts[cohort - 1];
+  const auto& [studied, passed, overrules] = study.cohort(cohort);
   AuditCauses causes;
   // Labels that name no model are taken to be of the dataset that the gate was approved on.
   const std::set<std::string>& known = studied.models.empty() ? approval.models : studied.models;
@@ -58,14 +59,24 @@ AuditCauses unlikeness(const Study& study, std::size_t cohort, const Approval& a
   return causes;
 }
 
-// Pooled with a larger study, a cohort's errors would hardly show. So it speaks for outputs like its own with
-// its own errors, and only if those would admit the judge.
+// Pooled, the judge's errors on one kind of output would pass for its errors on another. So each cohort
+// speaks for outputs like its own with its own errors, and only if those would admit the judge.
 void Gate::choose_cohort(const Survey& outputs) {
+  const auto names_the_models = [&](std::size_t cohort) {
+    return std::ranges::includes(study().cohort(cohort).profile.models, outputs.profile.models);
+  };
   bool chosen = false;
   for (std::size_t cohort = 0; cohort <= study().cohorts.size(); ++cohort) {
-    if (chosen && !study().cohorts[cohort - 1].overrules) continue;
+    Confusion own = confusion_at(study(), study().pass_score, cohort);
+    // Errors that were measured on a model outrank an approval that merely allows it.
+    const bool is_closer =
+        own.total() >= admission::least_labels && names_the_models(cohort) && !names_the_models(cohort_);
+    if (chosen && !study().cohort(cohort).overrules && !is_closer) continue;
     if (unlikeness(study(), cohort, approval(), outputs.profile, outputs.case_weight).any()) continue;
-    const Confusion own = cohort == 0 ? table_ : confusion_at(study(), study().pass_score, cohort);
+    // First cases that were too few by themselves were admitted, and approved, with the rest.
+    const bool has_both =
+        std::min(own.people_passed(), own.people_failed()) >= admission::least_of_each_class;
+    if (cohort == 0 && !(has_both && is_enough_for_cohort(own))) own = table_;
     chosen = is_enough_for_cohort(own);
     weak_cohort_ = chosen ? std::nullopt : std::optional(own);
     if (!chosen) continue;

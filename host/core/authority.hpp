@@ -98,7 +98,7 @@ class Gate {
 
   const Record* record_;
   Confusion table_;
-  std::size_t cohort_ = 0;  // from 1, the table is of its cases alone
+  std::size_t cohort_ = 0;
   std::optional<Confusion> weak_cohort_;
 };
 

@@ -1,11 +1,22 @@
 #include "core/fitness.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/doubt.hpp"
 #include "core/early_stop.hpp"
 
 namespace assize {
+namespace {
+
+// Whether the study calls for more failures among so many cases. More cases never call for fewer.
+bool has_too_few_failures(const MetricEvidence& metric, const Gate& gate, std::size_t cases) {
+  const Share failed = Share(metric.tally.count(Standing::failed), cases).weighted(metric.survey.case_weight);
+  return !reaches(failed.part,
+                  std::round(failed.whole) * (1 - highest_pass_rate(gate.table(), failed.whole)));
+}
+
+}  // namespace
 
 bool stopped_early(const MetricEvidence& metric) {
   return metric.facts && metric.facts->early_stop && metric.tally.cases() != metric.survey.cases;
@@ -43,7 +54,9 @@ AuditCauses audit_causes_of(const MetricEvidence& metric, const Gate& gate) {
 
   const Share passed = metric.tally.certain_passes().weighted(metric.survey.case_weight);
   const double highest = highest_pass_rate(gate.table(), passed.whole);
-  if (!reaches(highest, passed.rate().value_or(0))) causes.highest_pass_rate = highest;
+  if (!reaches(highest, passed.rate().value_or(0)) &&
+      has_too_few_failures(metric, gate, metric.tally.cases() - metric.tally.count(Standing::in_doubt)))
+    causes.highest_pass_rate = highest;
   // A study says little of a way to pass that it seldom met. Having no claims suits a lazy judge.
   const auto far_exceeds_study = [&](std::size_t cases, bool StudyCase::* this_way) {
     Confusion studied;
@@ -59,8 +72,14 @@ AuditCauses audit_causes_of(const MetricEvidence& metric, const Gate& gate) {
   return causes;
 }
 
+bool doubt_could_hide_leniency(const MetricEvidence& metric, const Gate& gate) {
+  return !gate.exact() && !metric.audit && metric.tally.count(Standing::in_doubt) > 0 &&
+         has_too_few_failures(metric, gate, metric.tally.cases());
+}
+
 std::optional<Mismatch> mismatch_of(const BaselineEvidence& baseline, const MetricFacts& now,
-                                    const Study& study) {
+                                    const Gate& gate) {
+  const Study& study = gate.study();
   if (!baseline.facts) return Mismatch::metric_absent;
   const Changes changes = changes_since(study, *baseline.facts, baseline.served_models, baseline.adaptations);
   const std::optional<Fingerprint>& then = baseline.facts->fingerprint;
@@ -72,19 +91,22 @@ std::optional<Mismatch> mismatch_of(const BaselineEvidence& baseline, const Metr
   if (!baseline.whole) return Mismatch::shard_lacking;
   if (baseline.pairs == 0 || baseline.pairs * 100 < baseline.cases * least_paired_percent)
     return Mismatch::few_pairs;
+  if (baseline.cases * 100 < gate.terms().min_cases.value_or(0) * least_paired_percent)
+    return Mismatch::too_small;
   return std::nullopt;
 }
 
 bool overrated(const MetricEvidence& metric, const Gate& gate) {
   const Terms& terms = gate.terms();
   const double case_weight = metric.survey.case_weight;
-  if (!metric.audit || terms.threshold) return false;
+  const AuditTally& labels = metric.audit ? *metric.audit : metric.known.drawn;
+  if (labels.cases() < least_audited_cases || terms.threshold) return false;
   const Tally& tally = metric.tally;
   const double uncorrected =
       Share(tally.cases() - tally.count(Standing::failed), tally.cases()).rate().value_or(0);
   const double by_the_judge =
       std::min(uncorrected, carried_bounds(gate.table(), tally, case_weight, terms.confidence).highest_lower);
-  return audited_bounds(*metric.audit, tally, case_weight, terms.confidence).lowest_upper <
+  return audited_bounds(labels, tally, case_weight, terms.confidence).lowest_upper <
          by_the_judge - *terms.max_drop;
 }
 

@@ -23,7 +23,7 @@ void each_value(const CaseFacts& subject, std::string_view column,
 
 // Adds a case to the tally of each slice that it is in. There is a tally for each of `slices`.
 void add_to_slices(std::span<Tally> tallies, std::span<const Slice> slices, const CaseFacts& subject,
-                   const Evidence& evidence);
+                   const Evidence& evidence, bool people_failed);
 
 struct SliceCheck {
   Bounds bounds;

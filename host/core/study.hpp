@@ -57,6 +57,7 @@ struct Study : Cohort {
   std::size_t controls = 0;     // how many the metric's labels held when this was recorded
   bool exact = false;  // of a built-in check, which has no error to measure: only the fingerprint is there
 
+  const Cohort& cohort(std::size_t number) const { return number == 0 ? *this : cohorts.at(number - 1); }
   std::size_t runs() const { return cases.empty() ? 0 : cases.front().values.size(); }
 };
 

@@ -28,12 +28,13 @@ void note_served(std::set<std::string>& found, const Evidence& evidence, std::st
     found.insert(prefix + score->*what);
 }
 
-void Tally::add(const CaseFacts& subject, const Evidence& evidence) {
+void Tally::add(const CaseFacts& subject, const Evidence& evidence, bool people_failed) {
   const auto standing = static_cast<std::size_t>(standing_of(evidence, pass_score_));
   ++standings_.at(standing);
   if (!evidence.escalated_to.empty()) ++escalated_.at(standing);
   for (const Warning warning : evidence.warnings.list()) ++warnings_.at(static_cast<std::size_t>(warning));
-  if (subject.withheld) ++withheld_;
+  if (people_failed) ++people_failed_;
+  if (subject.withheld && !evidence.score()) ++withheld_;
   if (subject.no_output) ++no_output_;
   note(candidate_models_, subject.model);
   note(candidate_models_, subject.model_b);

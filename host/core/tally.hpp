@@ -31,7 +31,7 @@ class Tally {
   Tally() = default;
   explicit Tally(double pass_score) : pass_score_(pass_score) {}
 
-  void add(const CaseFacts& subject, const Evidence& evidence);
+  void add(const CaseFacts& subject, const Evidence& evidence, bool people_failed = false);
   void add_absent(std::size_t cases);  // those of a shard that is not here: unscored, as `blocked`
 
   std::size_t cases() const { return scored() + unscored(); }
@@ -39,7 +39,8 @@ class Tally {
   std::size_t unscored() const { return std::reduce(failures_.begin(), failures_.end()); }
   std::size_t unanswered() const { return unscored() - errors(); }
   std::size_t errors() const { return count(Failure::malformed); }
-  std::size_t withheld() const { return withheld_; }
+  std::size_t withheld() const { return withheld_; }  // and unscored for that
+  std::size_t people_failed() const { return people_failed_; }
   std::size_t no_output() const { return no_output_; }
   std::size_t escalated(Standing standing) const { return escalated_.at(static_cast<std::size_t>(standing)); }
   std::size_t count(Standing standing) const { return standings_.at(static_cast<std::size_t>(standing)); }
@@ -64,6 +65,7 @@ class Tally {
   std::size_t scored_ = 0;
   std::size_t judge_passed_ = 0;
   std::size_t withheld_ = 0;
+  std::size_t people_failed_ = 0;
   std::size_t no_output_ = 0;
   ExactSum values_;
   std::array<std::size_t, 3> standings_{};

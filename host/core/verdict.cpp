@@ -93,7 +93,7 @@ void check_baseline(MetricVerdict& verdict, const MetricEvidence& metric, const 
   const Terms& terms = gate.terms();
   if (!metric.baseline) return block(verdict, Reason::baseline_missing);
   const BaselineEvidence& baseline = *metric.baseline;
-  verdict.mismatch = mismatch_of(baseline, *metric.facts, gate.study());
+  verdict.mismatch = mismatch_of(baseline, *metric.facts, gate);
   if (!verdict.mismatch && fit && overrated(metric, gate)) verdict.mismatch = Mismatch::overrated;
   if (verdict.mismatch) return block(verdict, Reason::baseline_not_comparable);
 
@@ -138,6 +138,10 @@ void apply(const Gate& gate, MetricVerdict& verdict, const MetricEvidence& metri
   // Nobody need read the cases of a release that fails whatever they say.
   if (fit && metric.must_pass.open.count > 0 && verdict.outcome != Outcome::fail)
     block(verdict, Reason::needs_review);
+  if (verdict.outcome != Outcome::blocked && doubt_could_hide_leniency(metric, gate)) {
+    verdict.gap = Gap::passes_in_doubt;
+    block(verdict, Reason::incomplete_evidence);
+  }
   if (verdict.reasons.empty()) verdict.outcome = Outcome::pass;
 }
 

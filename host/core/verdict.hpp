@@ -155,7 +155,8 @@ enum class Gap {
   rows_lacking,
   unscored,
   must_pass_unscored,
-  slice_in_doubt
+  slice_in_doubt,
+  passes_in_doubt  // they could hide that the judge passes too many
 };
 
 // Why a baseline is not comparable.
@@ -168,6 +169,7 @@ enum class Mismatch {
   cut_short,
   shard_lacking,
   few_pairs,
+  too_small,  // for the cases that the approval asks of a run
   overrated
 };
 

@@ -157,7 +157,8 @@ class Collection {
       ++feed->open;
       reserved_ += feed->grader().most_calls();
       auto account = std::make_unique<Account>();
-      Task<Row> task = grade(feed->work, dataset_.at(feed->work.positions[index]), rank, *account);
+      const auto reader = feed->work.metric.facts.exact() ? Dataset::Reader::check : Dataset::Reader::anyone;
+      Task<Row> task = grade(feed->work, dataset_.at(feed->work.positions[index], reader), rank, *account);
       OpenCase open{feed, index, std::move(account), std::move(task)};
       if (!deliver_if_done(open)) open_.push_back(std::move(open));
       enqueue(*feed);
@@ -169,9 +170,8 @@ class Collection {
     Row row{std::move(subject.facts), work.metric.facts.name};
     if (!subject.text) {
       row.evidence.outcome =
-          Unscored{Failure::missing, row.subject.no_output
-                                         ? "the file records no output for it"
-                                         : "its data_policy withholds it from every judge and check"};
+          Unscored{Failure::missing, row.subject.no_output ? "the file records no output for it"
+                                                           : "its data_policy withholds it from every judge"};
       row.evidence.judge = work.metric.facts.judge;
       co_return row;
     }

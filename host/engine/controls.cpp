@@ -26,9 +26,10 @@ bool would_call(Asker& asker, const Dataset& dataset, const Assignment& work) {
 }  // namespace
 
 bool has_controls(const Record* record, const MetricConfig& config, const PreparedMetric& metric) {
-  if (!config.labels || metric.skipped()) return false;
+  if (!record || metric.skipped() || (!config.labels && record->study.controls == 0)) return false;
+  // Retired or under another pass_score, it still stores replies that a gate may use later.
   const Authority authority = authority_of(record, metric.facts, {});
-  return authority.admitted && !authority.changes.outdate_the_study() && !record->retirement;
+  return authority.admitted && authority.changes.parts.empty();
 }
 
 std::optional<Controls> ask_controls(Asker& asker, const Dataset& dataset, Assignment& work,

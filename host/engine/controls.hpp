@@ -14,8 +14,8 @@ struct ControlCases {
 };
 using ControlSource = std::function<ControlCases(const MetricConfig&, const Study&, std::size_t shards)>;
 
-// Whether the record, which may be null, has a study that admits this very judge, and labels to find controls
-// in.
+// Whether the record, which may be null, has a study that admits this very judge, and controls or labels to
+// find them in.
 bool has_controls(const Record* record, const MetricConfig& config, const PreparedMetric& metric);
 
 // Asks the controls if `work` would call its judge. Unless they are steady, `work` is changed so that

@@ -40,8 +40,6 @@ class Decision::MetricGathering {
 
   // Gives the case's value in the baseline, if it has one.
   std::optional<double> add(const Row& row) {
-    evidence_.tally.add(row.subject, row.evidence);
-    add_to_slices(evidence_.slices, evidence_.survey.slices, row.subject, row.evidence);
     const MetricFacts& facts = *evidence_.facts;
     const Standing standing = standing_of(row.evidence, facts.pass_score);
     PeoplesVerdict people;
@@ -51,7 +49,11 @@ class Decision::MetricGathering {
       evidence_.audit->add(passes(*label, facts.pass_score), row.evidence, facts.pass_score);
       if (!passes(*label, facts.pass_score)) people.passed = false;
       if (!people.passed && !people.disputed) people.passed = true;
+      people.drawn = true;
     }
+    const bool people_failed = !people.passed.value_or(true);
+    evidence_.tally.add(row.subject, row.evidence, people_failed);
+    add_to_slices(evidence_.slices, evidence_.survey.slices, row.subject, row.evidence, people_failed);
     evidence_.known.add(people, row.evidence, facts.pass_score);
     if (evidence_.review) evidence_.review->add(row.subject, standing, people);
     if (row.subject.must_pass)
@@ -64,6 +66,9 @@ class Decision::MetricGathering {
     if (!evidence_.facts) evidence_.survey = run.survey;
     if (!evidence_.facts || !evidence_.facts->partial())
       evidence_.tally.add_absent(evidence_.survey.cases - evidence_.tally.cases());
+    // An audit that was drawn for other gates may have few of this one's cases. They count as known labels.
+    if (audit_ && evidence_.survey.cases < run.survey.cases && evidence_.audit->cases() < least_audited_cases)
+      evidence_.audit.reset();
     if (pairing_) evidence_.baseline = pairing_->finish();
     return std::move(evidence_);
   }

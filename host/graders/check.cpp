@@ -13,6 +13,7 @@ class CheckGrader : public Grader {
     try {
       Score score = check_.test(*shown.text);
       if (check_.negate) score.value = 1 - score.value;
+      if (shown.facts->withheld) score.rationale = "Its data_policy withholds what the check found.";
       co_return Grade{{std::move(score)}};
     } catch (const CannotCheck& fault) {
       co_return Grade{{Unscored{Failure::missing, fault.what()}}};

@@ -25,7 +25,7 @@ Reuse reuse_of_judge(Reuse reuse, const std::string& prefix) {
 class Panel : public Grader {
  public:
   Panel(GraderSetup setup, const MakeInner& inner)
-      : voting_(*setup.metric.voting), pass_score_(setup.metric.pass_score) {
+      : voting_(*setup.metric.voting), pass_score_(setup.metric.pass_score), shape_(setup.shape) {
     for (const std::string& name : voting_.judges) {
       const std::vector<Judge*> judges = setup.started->with_fallbacks(name);
       setup.judges = judges;
@@ -110,8 +110,9 @@ class Panel : public Grader {
     std::ranges::sort(values);
     if (voting_.combine == Combine::all) return values.front();
     if (voting_.combine == Combine::any) return values.back();
+    // Half the votes are no majority for a pass. For a pair they make a tie, which favours neither side.
     if (voting_.combine == Combine::majority)
-      return std::midpoint(values[(count - 1) / 2], values[count / 2]);
+      return std::midpoint(values[(count - 1) / 2], values[(shape_ == Shape::pair ? count : count - 1) / 2]);
     return std::reduce(values.begin(), values.end()) / static_cast<double>(count);
   }
 
@@ -168,6 +169,7 @@ class Panel : public Grader {
 
   const Voting& voting_;
   double pass_score_;
+  Shape shape_;
   std::size_t members_ = voting_.members();
   std::size_t always_asked_ = voting_.always_asked();
   std::vector<std::unique_ptr<Grader>> graders_;  // one for each judge

@@ -13,11 +13,11 @@ CaseEntry Dataset::entry(std::size_t position) const {
   return unpack<CaseEntry>(spool_.read(offsets_.at(position)));
 }
 
-Case Dataset::at(std::size_t position) const {
+Case Dataset::at(std::size_t position, Reader reader) const {
   CaseEntry stored;
   Case subject;
   Unpacker{spool_.read(offsets_.at(position))}(stored, subject.content_key);
-  if (stored.has_text()) subject.text = std::move(stored.text);
+  if (reader == Reader::check ? !stored.no_output : stored.has_text()) subject.text = std::move(stored.text);
   subject.facts = static_cast<CaseFacts&&>(stored);
   subject.facts.group = groups_.of(position);
   return subject;
@@ -56,7 +56,6 @@ void DatasetBuilder::add(CaseEntry entry) {
   for (const auto& [name, field] : entry.text)
     dataset_.facts_.has_conversations = dataset_.facts_.has_conversations || conversation_of(field);
   entry.withheld |= !may_be_sent(policy_);
-  if (entry.withheld) entry.text = {};
   dataset_.offsets_.push_back(dataset_.spool_.pack(entry, keys.content));
 }
 

@@ -36,7 +36,9 @@ class Dataset {
   const DatasetFacts& facts() const { return facts_; }
   std::size_t size() const { return offsets_.size(); }
 
-  Case at(std::size_t position) const;
+  // A check sends nothing anywhere, so it alone gets the text of a withheld case.
+  enum class Reader { anyone, check };
+  Case at(std::size_t position, Reader reader = Reader::anyone) const;
   Place place(std::size_t position) const;
   std::string sample(std::size_t position) const { return entry(position).sample; }
 

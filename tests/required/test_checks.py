@@ -125,12 +125,20 @@ def test_a_check_sees_the_whole_output(project):
     assert [(row["value"], row["warnings"]) for row in project.run().rows] == [(1, [])]
 
 
-def test_a_withheld_case_is_neither_checked_nor_quoted(project):
+def test_a_withheld_case_is_checked_and_never_quoted(project):
     cases = [case("open"), case("closed", output="secret words", data_policy="forbidden")]
     configure(project, cases, accuracy={"check": "equals", "text": "other", "negate": True})
     run = project.run()
-    assert values(run) == [1, None]
+    assert values(run) == [1, 1]
     assert not files_holding(run.folder, "secret")
+    configure(project, cases, accuracy={"check": "regex", "pattern": "s.cret", "negate": True})
+    failing = project.run()
+    assert values(failing) == [1, 0]
+    explained = project.assize("explain", "accuracy", "closed", code=None)
+    assert not files_holding(failing.folder, "secret")
+    assert "secret" not in failing.out + failing.err + explained.out + explained.err
+    project.assize("compare", run.folder, failing.folder, "--out", "compared/page.html")
+    assert not files_holding(project.root / "compared", "secret")
 
 
 def test_the_fingerprint_covers_each_setting_and_the_schema(project):

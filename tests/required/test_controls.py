@@ -102,3 +102,20 @@ def test_adding_labels_asks_the_controls_and_never_lowers_their_count(gated):
     assert decide(gated, code=3).metric["controls"]["lost"] == 20
     gated.write("labels.jsonl", labels)
     assert gated.assize("calibrate", "accuracy", "--add", more, "--json").json["lane"]["calls"] == 40
+
+
+def test_taking_the_labels_off_a_metric_ends_its_controls_only_with_a_new_study(gated):
+    gated.configure()
+    assert decide(gated, code=3).metric["controls"]["state"] == "unsettled"
+    gated.assize("calibrate", "accuracy", "--add", gated.write("more.jsonl", [worth("late", 1, label="pass")]), code=2)
+    gate(gated, "--threshold", 0.8)
+    assert decide(gated).metric["controls"] is None
+
+
+@pytest.mark.parametrize("pause", ["retired", "pass_score"])
+def test_replies_that_are_stored_while_a_gate_is_paused_come_after_controls(gated, pause):
+    if pause == "retired":
+        gated.assize("retire", "accuracy", "--approver", "release-owner", "--rationale", "For a week")
+    else:
+        gated.configure(metrics__accuracy={"labels": "labels.jsonl", "pass_score": 0.6})
+    assert decide(gated, code=None).lane["calls"] == 220

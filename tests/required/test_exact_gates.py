@@ -40,12 +40,12 @@ def test_a_check_gates_on_its_exact_share_once_approved(checked):
 
 def test_a_case_with_no_result_neither_passes_nor_fails_a_check(checked):
     approve(checked, "--threshold", 1, "--max-unscored", 0.1)
-    withheld = [case("secret", data_policy="forbidden")]
-    assert outcome(checked, replies() + withheld) == ("blocked", "inconclusive")
-    assert outcome(checked, replies([0]) + withheld) == ("fail", "below_threshold")
+    unreadable = [case("deep", output="[" * 300 + "]" * 300)]
+    assert outcome(checked, replies() + unreadable) == ("blocked", "inconclusive")
+    assert outcome(checked, replies([0]) + unreadable) == ("fail", "below_threshold")
     approve(checked, "--threshold", 0.9, "--max-unscored", 0.1)
-    assert outcome(checked, replies() + withheld) == ("pass",)
-    assert outcome(checked, marked(replies() + withheld, "secret")) == ("blocked", "incomplete_evidence")
+    assert outcome(checked, replies() + unreadable) == ("pass",)
+    assert outcome(checked, marked(replies() + unreadable, "deep")) == ("blocked", "incomplete_evidence")
 
 
 def test_the_approval_is_of_that_check_and_never_of_a_judge(checked):

@@ -217,7 +217,7 @@ def test_an_audit_that_joins_the_study_speaks_for_outputs_like_its_own(gated, ch
     gated.write("cases.jsonl", cases("writer-3"))
     assert decide(gated, code=3).metric["reasons"] == ["audit_required"]
     gated.write("cases.jsonl", release(185, model="writer-1"))
-    assert sum(cells(decide(gated).metric["study"])) == 240
+    assert cells(decide(gated).metric["study"]) == [76, 4, 2, 38]
 
 
 def test_a_large_study_does_not_hide_that_the_judge_misses_a_new_models_fails(gated):

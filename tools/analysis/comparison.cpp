@@ -37,7 +37,7 @@ struct MetricValues {
   void add(const Row& row) {
     const CaseFacts& subject = row.subject;
     tally.add(subject, row.evidence);
-    if (subject.withheld) return;
+    if (subject.withheld && !row.evidence.score()) return;
     const Score* score = row.evidence.score();
     const auto add_to = [&](GroupedMean& mean) {
       score ? mean.add(score->value, subject.group) : mean.add_unscored();
@@ -187,7 +187,7 @@ class ContrastBuilder {
     paired_[partner.position] = true;
     const bool same_text = row.subject.text_key == partner.text_key;
     if (!same_text) ++contrast_.other_text;
-    if (row.subject.withheld) return;
+    if (row.subject.withheld && !row.evidence.score()) return;
     const Score* score = row.evidence.score();
     const std::optional<double> now = score ? std::optional(score->value) : std::nullopt;
     contrast_.scores.add(then.value, now, group, same_text);
@@ -221,10 +221,9 @@ class ContrastBuilder {
   // Once the later run's values are all in.
   Contrast finish() && {
     contrast_.tally = other_.tally;
-    contrast_.same_judge = first_.tally.scored() == 0 || other_.tally.scored() == 0 ||
-                           judge_differences(first_metric_, first_.tally.served_models(), contrast_.metric,
-                                             other_.tally.served_models())
-                               .empty();
+    contrast_.same_judge =
+        first_.tally.scored() == 0 || other_.tally.scored() == 0 ||
+        judge_differences(first_metric_, first_.tally, contrast_.metric, other_.tally).empty();
     // Under another `where`, only the shared cases are alike.
     if (same_where_) contrast_.basis = basis_for(contrast_.scores.pairs(), first_.all, other_.all);
     measure_whole();

@@ -47,11 +47,11 @@ double lowest_ratio(const Bounds& judge, const Bounds& shown) {
 }  // namespace
 
 std::optional<Correction> Correction::of(const Record& record, const MetricFacts& metric,
-                                         const std::set<std::string>& served_models) {
-  const Authority authority = authority_of(&record, metric, served_models);
+                                         const Tally& tally) {
+  const Authority authority =
+      authority_of(&record, metric, tally.served_models(), nullptr, tally.adaptations());
   const Changes& changes = authority.changes;
-  const bool same_judge = metric.fingerprint && !changes.outdate_the_study() &&
-                          changes.served_models.empty() && !changes.passes_controls;
+  const bool same_judge = metric.fingerprint && !changes.outdate_the_study() && !changes.show_drift();
   if (!authority.study || !authority.admitted || !same_judge) return std::nullopt;
   if (record.study.shape == Shape::pair) return correction_of_wins(record.study);
   const Confusion& table = *authority.study;

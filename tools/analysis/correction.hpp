@@ -4,11 +4,11 @@
 
 #include <filesystem>
 #include <optional>
-#include <set>
 #include <string>
 
 #include "core/statistics.hpp"
 #include "core/study.hpp"
+#include "core/tally.hpp"
 
 namespace assize {
 
@@ -25,8 +25,7 @@ class Correction {
 
   // Of the share of cases that pass or, for pairs, the share that is won, with a tie as half. None unless the
   // record's study admits this very judge. No approval is needed, since a difference decides nothing.
-  static std::optional<Correction> of(const Record& record, const MetricFacts& metric,
-                                      const std::set<std::string>& served_models);
+  static std::optional<Correction> of(const Record& record, const MetricFacts& metric, const Tally& tally);
 
   Shape shape() const { return shape_; }
 

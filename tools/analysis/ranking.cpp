@@ -85,7 +85,7 @@ class MetricRows {
       observations_.add({a, b, score->value, measures, run.number, subject.group ? *subject.group + 1 : 0});
       ranking_.in_doubt += row.evidence.in_doubt() ? 1 : 0;
       judging_[run.number].scored = true;
-      note_served(judging_[run.number].served_models, row.evidence);
+      judging_[run.number].tally.add(subject, row.evidence);
     }
   }
 
@@ -109,11 +109,11 @@ class MetricRows {
  private:
   struct Judging {
     const MetricFacts* metric = nullptr;
-    std::set<std::string> served_models;
+    Tally tally;
     bool scored = false;
 
     bool same_judge(const Judging& other) const {
-      return judge_differences(*metric, served_models, *other.metric, other.served_models).empty();
+      return judge_differences(*metric, tally, *other.metric, other.tally).empty();
     }
   };
 
@@ -140,7 +140,7 @@ class MetricRows {
     pass_score_ = record.study.pass_score;
     for (const Judging& run : judging_) {
       if (!run.scored) continue;
-      ranking_.correction = Correction::of(record, *run.metric, run.served_models);
+      ranking_.correction = Correction::of(record, *run.metric, run.tally);
       ranking_.has_other_study = !ranking_.correction;
       if (ranking_.has_other_study) return;
     }

@@ -71,7 +71,7 @@ std::vector<Voting> votings_of(const Lineup& lineup, bool has_two_orders) {
         votings.push_back({.judges = judges, .escalates = when});
     }
   }
-  // The median of two is their mean.
+  // A majority of two is `all`, or for pairs `mean`.
   for (const Combine rule : {majority, mean, all, any}) {
     if (rule != majority || lineup.size() > 2) votings.push_back({.judges = names, .combine = rule});
   }

@@ -61,7 +61,7 @@ class PointGathering {
 
 struct MetricSummary {
   const MetricFacts* facts = nullptr;
-  std::set<std::string> served_models;
+  Tally tally;
   std::size_t by_fallback = 0;
   PointSummary whole;
   std::map<SliceName, PointSummary> slices;
@@ -82,7 +82,7 @@ class MetricSummariser {
     // A night on the fallback judge would otherwise look like a change in the outputs.
     const bool by_fallback = score && row.evidence.warnings.has(Warning::provider_fallback);
     summary_.by_fallback += by_fallback ? 1 : 0;
-    note_served(summary_.served_models, row.evidence);
+    summary_.tally.add(row.subject, row.evidence);
     const auto add_to = [&](PointGathering& point) {
       if (!score || by_fallback) {
         point.add_unscored(row.subject.withheld);
@@ -130,8 +130,7 @@ std::vector<MetricSummary> summarise(const MergedRun& run, std::size_t position)
 // ---- The runs together ----
 
 std::vector<std::string> scoring_differences(const MetricSummary& one, const MetricSummary& other) {
-  std::vector<std::string> parts =
-      judge_differences(*one.facts, one.served_models, *other.facts, other.served_models);
+  std::vector<std::string> parts = judge_differences(*one.facts, one.tally, *other.facts, other.tally);
   if (one.facts->pass_score != other.facts->pass_score) parts.emplace_back("pass_score");
   if (one.facts->where != other.facts->where) parts.emplace_back("where");
   return parts;

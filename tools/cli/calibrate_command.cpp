@@ -66,7 +66,8 @@ Exit calibrate_command(const CommonOptions& common, const CalibrateOptions& opti
   Asker asker(judges);
   asker.use(batcher.get());
   const StudyJob job{project, metric, source, asker};
-  StudyReport report = options.add.empty() ? make_study(job, options.runs) : add_to_study(job, earlier);
+  StudyReport report =
+      options.add.empty() ? make_study(job, options.runs, earlier) : add_to_study(job, earlier);
   // After an outage, the next try needs only the rest.
   if (batcher && (report.record_file || report.lost_calls == 0)) batcher->forget_used_replies();
   report.slices = slices_of(report.record.study, project.dataset.slices);

@@ -63,7 +63,7 @@ CallEstimate estimate(Preview& preview, const MetricConfig& config, const Prepar
   for (std::size_t position = 0; position < preview.dataset.size(); ++position) {
     const Case subject = preview.dataset.at(position);
     if (!matches(config.where, subject.facts)) continue;
-    total.withheld += subject.facts.withheld ? 1 : 0;
+    total.withheld += subject.facts.withheld && !config.check ? 1 : 0;
     if (!subject.text) continue;
     plan_case(total, preview, config, metric, {&subject.facts, &*subject.text, &reuse}, scores);
   }

@@ -56,7 +56,8 @@ ControlCases choose_controls(const StudyLabels& labels, Study study) {
 }
 
 ControlCases read_controls(const DatasetConfig& config, const MetricConfig& metric, const Study& study) try {
-  const std::string path = repaired_utf8(metric.labels.value().string());
+  if (!metric.labels) return {.planned = {.cause = "the metric no longer names the `labels` that hold them"}};
+  const std::string path = repaired_utf8(metric.labels->string());
   if (!present(*metric.labels))
     return {.planned = {.cause = fmt::format("`labels` names {}, which is not there", path)}};
   const StudyLabels labels = study_labels_in(read_label_files(metric, config), metric);

@@ -160,7 +160,9 @@ void KnownLabels::check_reviews(const DatasetFacts& dataset, const EachCase& eac
 }
 
 std::vector<LabelFile> KnownLabels::files_of(const MetricConfig& metric) const {
-  std::vector<LabelFile> files = read_label_files(metric, project_.dataset);
+  const auto [kept, is_new] = kept_.try_emplace(metric.labels.value_or(fs::path()));
+  if (is_new) kept->second = read_label_files(metric, project_.dataset);
+  std::vector<LabelFile> files = kept->second;
   files.insert(files.end(), reviews_.begin(), reviews_.end());
   return files;
 }

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <map>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -12,8 +13,6 @@
 #include "import/label_file.hpp"
 
 namespace assize {
-
-using EachCase = std::function<void(const std::function<void(const CaseFacts&)>&)>;
 
 struct KnownLabel {
   std::optional<double> label;
@@ -43,6 +42,8 @@ class KnownLabels {
 
   const Project& project_;
   std::vector<LabelFile> reviews_;
+  mutable std::map<std::filesystem::path, std::vector<LabelFile>>
+      kept_;  // by `labels`, which metrics may share
 };
 
 }  // namespace assize

@@ -151,9 +151,19 @@ std::vector<Slice> slices_to_keep(const Survey& cases, const Terms& terms) {
   return kept;
 }
 
+// Approving again where the dataset is not at hand must not free a run of what the last approval asked of it.
+void keep_dataset_of(const Approval& earlier, Approval& approval) {
+  approval.cases = earlier.cases;
+  approval.groups = earlier.groups;
+  approval.models = earlier.models;
+  approval.must_pass = earlier.must_pass;
+  std::ranges::copy_if(earlier.slices, std::back_inserter(approval.slices),
+                       [&](const Slice& slice) { return contains(approval.terms.each_slice, slice.column); });
+}
+
 // The dataset gives the default of --min-cases. With that term given, an approver need not have it at hand.
 void size_gate(ApprovalReport& report, const MetricFacts& today, const Project& project,
-               const CommonOptions& common) {
+               const CommonOptions& common, const std::optional<Approval>& earlier) {
   constexpr std::size_t least_percent_kept = 95;
   Approval& approval = *report.record.approval;
   std::optional<std::size_t>& min_cases = approval.terms.min_cases;
@@ -188,6 +198,7 @@ void size_gate(ApprovalReport& report, const MetricFacts& today, const Project& 
     }
     log::warn(fmt::format("the forecast is for a dataset of just --min-cases: {}", error.what()));
     report.cases = *min_cases;
+    if (earlier && earlier->where == today.where) keep_dataset_of(*earlier, approval);
   }
 }
 
@@ -220,7 +231,7 @@ Exit approve_command(const CommonOptions& common, const SigningOptions& options,
   ApprovalReport report{.record = {.metric = metric.name, .study = study, .approval = approval}};
   if (terms.gates()) {
     require_known_code(today, project);
-    size_gate(report, today.facts, project, common);
+    size_gate(report, today.facts, project, common, record->approval);
     // First, so that a gate is never on record without it.
     report.marked_file = mark_required(project, metric.name, true);
   }

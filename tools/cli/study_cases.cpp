@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <algorithm>
 
+#include "cli/chosen_labels.hpp"
 #include "cli/label_files.hpp"
 #include "cli/needs.hpp"
 #include "config/rubric_examples.hpp"
@@ -46,6 +47,9 @@ StudyLabels study_labels_in(std::vector<LabelFile> files, const MetricConfig& me
     rows += file.rows.size();
     skipped.reviewed +=
         std::erase_if(file.rows, [](const LabelRow& row) { return is_review_mark(row.entry.sample); });
+  }
+  skipped.reviewed += discount_partial_draws(files, metric);
+  for (LabelFile& file : files) {
     skipped.elsewhere += drop_unmatched(file, metric.where);
     skipped.examples += std::erase_if(
         file.rows, [&](const LabelRow& row) { return has_example(metric.rubric, row.entry.text); });

@@ -1,37 +1,18 @@
 #include "cli/study_extension.hpp"
 
-#include <fmt/core.h>
+#include <algorithm>
+#include <map>
 
+#include "cli/chosen_labels.hpp"
 #include "core/authority.hpp"
-#include "core/doubt.hpp"
 
 namespace assize {
 namespace {
-
-// Whether `now` is higher than `before` by more than chance gives in 1 addition of 500.
-bool has_risen(Share before, Share now) {
-  const Confusion earlier{.tp = static_cast<std::size_t>(before.part),
-                          .fn = static_cast<std::size_t>(before.whole - before.part)};
-  return !reaches(highest_pass_rate(earlier, now.whole, 0.002), now.rate().value_or(0));
-}
 
 // Then the earlier rates would overrate a release.
 bool is_more_lenient(const Confusion& before, const Confusion& now) {
   return has_risen({before.fp, before.people_failed()}, {now.fp, now.people_failed()}) ||
          has_risen({before.tp, before.people_passed()}, {now.tp, now.people_passed()});
-}
-
-// The judge's failures, taken for a sample, would make every later release look better.
-void refuse_chosen_failures(const Confusion& before, const Confusion& now, const Place& place) {
-  if (!has_risen({before.fn, before.people_passed()}, {now.fn, now.people_passed()}) &&
-      !has_risen({before.tn, before.people_failed()}, {now.tn, now.people_failed()}))
-    return;
-  throw SetupError(
-      place, fmt::format(
-                 "the judge fails {} of these {} cases, far more than its study explains, and no `sample` "
-                 "cell shows that they were drawn at random. Cases that its verdict chose, as a review's "
-                 "are, would distort its error rates, so nothing was added. Draw cases with `assize sample`.",
-                 now.judge_failed(), now.total()));
 }
 
 // The first that they are like, or the last such that overrules it. Cohort 0 is the study's first cases.
@@ -52,6 +33,45 @@ void add_lengths(Study& study, std::size_t number, const Cohort& added) {
   for (const auto& [length, count] : added.passed_lengths.counts) passed.counts[length] += count;
 }
 
+// The scored cases that have joined a cohort since it began, the newest first.
+std::vector<StudyCase*> later_cases(Study& study, std::size_t number) {
+  const std::size_t first = study.cohort(number).profile.cases;
+  std::vector<StudyCase*> cases;
+  std::size_t scored = 0;
+  for (StudyCase& subject : study.cases) {
+    if (subject.cohort == number && subject.values.front() && ++scored > first) cases.push_back(&subject);
+  }
+  std::ranges::reverse(cases);
+  // A study from before profiles were kept does not say which cases were its first.
+  return first == 0 ? std::vector<StudyCase*>() : cases;
+}
+
+// Tests the `added` cases against the cohort's: alone, and then with more and more of its latest additions,
+// so that small files cannot do what one large file may not. If the judge is more lenient on them, gives
+// those additions. `undrawn` is their file, unless they are a random draw.
+std::optional<std::vector<StudyCase*>> contradicting_cases(Study& study, std::size_t number, Confusion added,
+                                                           const std::optional<Place>& undrawn) {
+  const Confusion all = confusion_at(study, study.pass_score, number);
+  const bool could_be_chosen = undrawn && added.judge_failed() > 0;
+  std::vector<StudyCase*> later = later_cases(study, number);
+  Confusion moved;
+  for (std::size_t tested = 0;;) {
+    const bool is_last = moved.total() == later.size();
+    if (is_last || added.total() >= 2 * tested) {
+      tested = added.total();
+      const Confusion before{all.tp - moved.tp, all.fn - moved.fn, all.fp - moved.fp, all.tn - moved.tn};
+      if (is_more_lenient(before, added)) break;
+      if (could_be_chosen) refuse_chosen_additions(before, added, *undrawn);
+    }
+    if (is_last) return std::nullopt;
+    const StudyCase& next = *later[moved.total()];
+    for (Confusion* table : {&moved, &added})
+      table->add(passes(next.label, study.pass_score), passes(next.values.front().value(), study.pass_score));
+  }
+  later.resize(moved.total());
+  return later;
+}
+
 // Gives the number of the cohort that the cases at `positions` join or begin.
 std::size_t join_cohort(Record& record, const Study& measured, const LabelledCases& labelled,
                         std::span<const std::uint32_t> positions) {
@@ -63,15 +83,17 @@ std::size_t join_cohort(Record& record, const Study& measured, const LabelledCas
   if (const std::optional<std::size_t> like = cohort_like(study, approval, added.profile)) {
     Study part;
     for (const std::size_t position : positions) part.cases.push_back(measured.cases[position]);
-    const Confusion now = confusion_at(part, study.pass_score);
-    const Confusion before = confusion_at(study, study.pass_score, like);
-    added.overrules = is_more_lenient(before, now);
-    if (!added.overrules) {
-      if (labelled.dataset.sample(positions.front()).empty())
-        refuse_chosen_failures(before, now, {labelled.dataset.place(positions.front()).file});
+    std::optional<Place> undrawn;
+    if (labelled.dataset.sample(positions.front()).empty())
+      undrawn = Place{labelled.dataset.place(positions.front()).file};
+    const auto contradicting =
+        contradicting_cases(study, *like, confusion_at(part, study.pass_score), undrawn);
+    if (!contradicting) {
       add_lengths(study, *like, added);
       return *like;
     }
+    added.overrules = true;
+    for (StudyCase* subject : *contradicting) subject->cohort = study.cohorts.size() + 1;
   }
   study.cohorts.push_back(added);
   return study.cohorts.size();

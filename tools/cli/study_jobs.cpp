@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "cli/chosen_labels.hpp"
 #include "cli/control_cases.hpp"
 #include "cli/label_files.hpp"
 #include "cli/study_additions.hpp"
@@ -32,7 +33,7 @@ void require_steady_controls(const StudyJob& job, const Record& record, const Da
   Assignment work{{job.asker.judges(), job.metric, added.facts(), &record.study},
                   std::vector<std::uint32_t>(added.size())};
   std::iota(work.positions.begin(), work.positions.end(), 0);
-  if (!job.metric.labels || work.metric.skipped()) return;
+  if ((!job.metric.labels && record.study.controls == 0) || work.metric.skipped()) return;
   const auto source = [&] { return find_controls(job.project.dataset, job.metric, record.study, 1); };
   const std::optional<Controls> controls = ask_controls(job.asker, added, work, record, source);
   if (const std::optional<Advice> advice =
@@ -77,7 +78,7 @@ void require_keys(const StudyJob& job, Study& study) {
 
 }  // namespace
 
-StudyReport make_study(const StudyJob& job, std::size_t runs) {
+StudyReport make_study(const StudyJob& job, std::size_t runs, const std::optional<Record>& earlier) {
   const StudyLabels& labels = job.source.labels;
   const std::vector<const LabelledCase*> decided = decided_cases(labels);
   if (decided.empty()) {
@@ -88,6 +89,7 @@ StudyReport make_study(const StudyJob& job, std::size_t runs) {
   StudyNotes notes(cases.labelled(), job.metric.pass_score);
   CalibrationResult result = measure_study(job.asker, job.metric, cases.labelled(),
                                            {runs, std::bind_front(&StudyNotes::add, &notes)});
+  if (earlier && earlier->approval) refuse_unmarked_review(earlier->study, result.record.study, labels);
   for (const LabelledCase& subject : labels.cases) {
     if (!subject.label) result.record.study.tied.push_back(study_case_of(subject));
   }

@@ -13,7 +13,7 @@ struct StudyJob {
   Asker& asker;  // with no store and no fallbacks
 };
 
-StudyReport make_study(const StudyJob& job, std::size_t runs);
+StudyReport make_study(const StudyJob& job, std::size_t runs, const std::optional<Record>& earlier);
 
 // Throws SetupError when there is no study, or when it is of another judge.
 StudyReport add_to_study(const StudyJob& job, const std::optional<Record>& earlier);

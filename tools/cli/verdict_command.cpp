@@ -23,8 +23,9 @@ Exit verdict_command(const CommonOptions& common, const VerdictOptions& options)
       if (std::exchange(last, row.subject.position) != row.subject.position) visit(row.subject);
     });
   };
-  const WholeCases cases(run.parts(), project.dataset.policy);
   const StoredTexts texts(run.parts(), std::vector(run.facts().dataset.cases, true));
+  WholeCases cases(run.parts(), project.dataset.policy);
+  cases.add_texts(each_case, std::bind_front(&StoredTexts::line_of, &texts));
   const Verdict verdict =
       publish(project, prepare_decision(project, options.decision, run.facts().dataset, each_case, cases),
               run.facts(), each_row, std::bind_front(&StoredTexts::line_of, &texts), cases,

@@ -1,6 +1,7 @@
 #include "cli/whole_cases.hpp"
 
 #include "import/import.hpp"
+#include "project/case_keys.hpp"
 
 namespace assize {
 
@@ -18,6 +19,11 @@ WholeCases::WholeCases(std::span<const RunFolder> folders, DataPolicy policy) {
   }
 }
 
+void WholeCases::add_texts(EachCase each_case, TextSource texts) {
+  each_case_ = std::move(each_case);
+  texts_ = std::move(texts);
+}
+
 std::optional<Case> WholeCases::find(const DrawnCase& drawn) const {
   if (!dataset_) {
     const auto found = kept_.find(drawn.text_key);
@@ -32,6 +38,14 @@ void WholeCases::each(const std::function<void(const Case&)>& visit) const {
   for (const auto& [key, subject] : kept_) visit(subject);
   for (std::size_t position = 0; dataset_ && position < dataset_->size(); ++position)
     visit(dataset_->at(position));
+  if (!each_case_) return;
+  each_case_([&](const CaseFacts& subject) {
+    const std::string line = texts_(subject.position, subject.text_key);
+    if (line.empty()) return;
+    CaseText text = text_in(line);
+    const CaseKeys keys = keys_of(subject.id, text);
+    if (keys.text == subject.text_key) visit({subject, std::move(text), keys.content});
+  });
 }
 
 }  // namespace assize

@@ -84,6 +84,14 @@ Advice on_gap(const MetricVerdict& metric, const RunFacts& run) {
           "Repeat `assize run` without --limit. It asks only about the rest."};
     case Gap::must_pass_unscored: return on_must_pass_open(metric);
     case Gap::slice_in_doubt: return on_slices_in_doubt(metric);
+    case Gap::passes_in_doubt:
+      return {
+          fmt::format("The judge surely fails only {} of {}, and {} in doubt. That could hide a judge that "
+                      "passes more than its study allows.",
+                      with_commas(tally.count(Standing::failed)), counted(tally.cases(), "case"),
+                      with_commas(tally.count(Standing::in_doubt)) +
+                          (tally.count(Standing::in_doubt) == 1 ? " is" : " are")),
+          clear_up_doubt(metric) + " Or label a draw of `assize sample`, and give it to `--audit`."};
     case Gap::rows_lacking:
       return {fmt::format("The run covers only {} of {}.", with_commas(tally.cases()),
                           counted(metric.survey.cases, "case")),
@@ -114,6 +122,11 @@ Advice on_mismatch(const MetricVerdict& metric) {
       case Mismatch::shard_lacking: return "it lacks a shard (`assize verdict` merges them)";
       case Mismatch::overrated:
         return "the audit shows that people rate this release much lower than the judge does";
+      case Mismatch::too_small:
+        return fmt::format(
+            "it has far fewer than the {} that the gate needs, so much of this run would be "
+            "compared with nothing",
+            counted(*metric.approval->terms.min_cases, "case"));
       case Mismatch::few_pairs: break;
     }
     return fmt::format("under {}% of its cases are in this run with the same id and input",

@@ -43,7 +43,7 @@ std::optional<Advice> on_controls(const Controls& controls, std::string_view met
   return Advice{
       "The controls cannot show that the judge is unchanged. " + losses_of(controls),
       fmt::format("Fix that and repeat {}. If the labels were changed on purpose, run `assize "
-                  "calibrate {}` and approve it. To do without controls, take `labels` off the metric.",
+                  "calibrate {}` and approve it. To do without controls, take `labels` off the metric first.",
                   command, metric)};
 }
 

@@ -16,7 +16,7 @@
 
 namespace assize {
 
-// It needs no seal: nothing is decided from it, and a line counts only if it has the evidence's `text_key`.
+// It needs no seal: a line counts only if it has the evidence's `text_key`.
 inline constexpr std::string_view case_texts_file = "case-texts.jsonl.gz";
 
 // Gives a case's line, or nothing if its text is not at hand.

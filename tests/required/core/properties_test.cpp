@@ -107,14 +107,31 @@ TEST_CASE("more doubt only widens the bounds, and never passes, fails or lets th
       CAPTURE(mode, round, more, name_of(before.outcome), name_of(after.outcome));
       REQUIRE(RandomRun::bounds_of(after).lower <= RandomRun::bounds_of(before).lower + 1e-12);
       REQUIRE(RandomRun::bounds_of(after).upper >= RandomRun::bounds_of(before).upper - 1e-12);
-      // Whether the judge passes too many is a question about the cases that are not in doubt.
-      if (before.has(Reason::audit_required)) break;
       const bool weakened = before.outcome == Outcome::pass && after.outcome == Outcome::informational;
       REQUIRE((after.outcome == before.outcome || after.outcome == Outcome::blocked || weakened));
       before = after;
     }
   }
   CHECK(seen.size() == all_of<Outcome>().size());
+}
+
+TEST_CASE("doubt never lifts the block on a judge that passes too many") {
+  for (std::size_t cases = 100; cases <= 400; cases += 20) {
+    for (std::size_t failed = 0; failed < 8; ++failed) {
+      bool blocked = false;
+      for (std::size_t in_doubt = 0; in_doubt < cases / 2; in_doubt += 1 + in_doubt / 4) {
+        Trial trial{.record = approved({.threshold = 0.3}, {126, 14, 9, 51})};
+        trial.pair(cases - failed - in_doubt, scored(1), scored(1));
+        trial.pair(failed, scored(0), scored(0));
+        trial.pair(in_doubt, with(Warning::input_truncated, scored(1)), scored(1));
+        const bool is_blocked = trial.verdict().outcome == Outcome::blocked;
+        CAPTURE(cases, failed, in_doubt);
+        REQUIRE(is_blocked >= blocked);
+        blocked = is_blocked;
+      }
+      CHECK((blocked || failed > 0));
+    }
+  }
 }
 
 TEST_CASE("the order of cases changes no digit") {

@@ -41,7 +41,7 @@ double plainly_combined(std::vector<double> values, Combine rule) {
   const std::size_t count = values.size();
   if (rule == Combine::all) return values.front();
   if (rule == Combine::any) return values.back();
-  if (rule == Combine::majority) return (values[(count - 1) / 2] + values[count / 2]) / 2;
+  if (rule == Combine::majority) return values[(count - 1) / 2];
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(count);
 }
 
