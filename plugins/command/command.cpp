@@ -123,7 +123,8 @@ class Command {
   Turn ask_and_keep(std::unique_ptr<Child> child, std::string_view request, const Call& call) {
     Turn turn = ask_in_turn(*child, request, call);
     if (turn.strayed) strays_ = true;
-    const bool is_in_step = turn.answer.outcome == ASSIZE_REPLIED && child->has_answered && !strays_;
+    const bool has_scored = turn.answer.outcome == ASSIZE_REPLIED && child->has_answered;
+    const bool is_in_step = (has_scored || turn.gave_up) && !strays_;
     if (is_in_step && !child->ending()) pool_.give_back(std::move(child));
     return turn;
   }

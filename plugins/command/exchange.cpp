@@ -70,6 +70,14 @@ std::optional<std::string> case_named_in(std::string_view line) {
   }
 }
 
+// The reason in a reply that is just {"example_id": ..., "failure": "..."}.
+std::optional<std::string> failure_in(std::string_view reply) {
+  if (reply.find("\"failure\"") == std::string_view::npos || !case_named_in(reply)) return std::nullopt;
+  const json::Value object = json::parse(reply, json::NaN::as_null);
+  const std::string* reason = object["failure"].if_string();
+  return reason && object.as_object().size() == 2 ? std::optional(*reason) : std::nullopt;
+}
+
 // Moves the whole lines of output that may be about the case to `reply`. Lines that arrive together stay
 // together: the first may be a leftover from the command's buffer, and the host rejects scores that differ.
 void take_lines(Child& child, std::string_view id, std::string& reply) {
@@ -126,6 +134,8 @@ Turn ask_in_turn(Child& child, std::string_view request, const Call& call) {
     take_lines(child, id, reply);
   }
   child.has_answered = may_hold_score(reply);
+  if (std::optional<std::string> reason = failure_in(reply))
+    return {.answer = Answer::failed(std::move(*reason)), .gave_up = true};
   if (!reply.empty()) return {Answer::replied(std::move(reply))};
   return {failure(child.ending()->how + " without a reply", child), child.ending()->clean};
 }

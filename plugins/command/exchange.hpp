@@ -18,6 +18,7 @@ struct Turn {
   plugin::Answer answer{};
   bool declined = false;  // the child had stopped taking cases, so this case is not the cause
   bool strayed = false;   // it wrote a score between cases, and does not name its cases
+  bool gave_up = false;   // it said that it has no score for this case, so none will follow
 };
 
 // The reply is the line that the command writes after reading the request.
