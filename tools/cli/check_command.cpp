@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "cli/commands.hpp"
 #include "cli/needs.hpp"
@@ -7,6 +8,7 @@
 #include "cli/selection.hpp"
 #include "console/terminal.hpp"
 #include "core/lookup.hpp"
+#include "records/records.hpp"
 #include "reports/preview_report.hpp"
 #include "support/text.hpp"
 
@@ -101,10 +103,27 @@ std::optional<RunPlan::Example> example_for(Preview& preview, const PreparedMetr
   return std::nullopt;
 }
 
+void list_gates(const Project& project, bool as_json) {
+  std::set<std::string> names;
+  for (const MetricConfig& metric : project.metrics) {
+    if (metric.required) names.insert(metric.name);
+  }
+  for (const Record& record : load_records(project.calibration_folder(), project.metric_names())) {
+    if (record.is_gate()) names.insert(record.metric);
+  }
+  if (as_json)
+    return print(json::dump_pretty(json::Object{{"gates", json::Array(names.begin(), names.end())}}));
+  for (const std::string& name : names) print(name + "\n");
+}
+
 }  // namespace
 
 Exit check_command(const CommonOptions& common, const CheckOptions& options) {
   Project project = load_project(common.config);
+  if (options.gates) {
+    list_gates(project, common.json);
+    return Exit::success;
+  }
   if (options.probe) {
     project.judging.max_parse_retries = 0;
     for (JudgeConfig& judge : project.judges) judge.max_retries = 0;

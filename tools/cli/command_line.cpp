@@ -130,6 +130,8 @@ class CommandLine {
     Command check = add("check", "Validate everything and say what a run would do",
                         "check --data nightly.csv", [this] { return check_command(common_, check_); });
     check.flag("--probe", check_.probe, "Make one real call to each judge; exit 1 if any gives no score");
+    check.flag("--gates", check_.gates, "Only list the metrics that can fail or block a run; needs no cases")
+        ->excludes("--probe");
     Command run =
         add("run", "Judge the dataset, write a run folder and exit with the verdict",
             "run --baseline runs/main --out runs/candidate", [this] { return run_command(common_, run_); });

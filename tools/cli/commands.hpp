@@ -32,6 +32,7 @@ Exit init_command(const CommonOptions& common, const InitOptions& options);
 
 struct CheckOptions {
   bool probe = false;
+  bool gates = false;
 };
 Exit check_command(const CommonOptions& common, const CheckOptions& options);
 
