@@ -79,7 +79,7 @@ JudgeIdentity identify(const JudgeConfig& judge, const Adapter& adapter, const f
     if (setting.declared.has(ASSIZE_CHANGES_SCORES))
       identity.inputs.push_back(setting_input(setting, project_root));
   }
-  const JudgeFiles found = find_judge_files(adapter.settings, project_root);
+  const JudgeFiles found = find_judge_files(judge, adapter.settings, project_root);
   const auto add_file = [&](std::string_view label, const fs::path& name) {
     const fs::path path = project_root / name;
     identity.files.emplace_back(path, fs::last_write_time(path));

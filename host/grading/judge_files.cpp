@@ -95,7 +95,8 @@ class FileSearch {
  public:
   enum class Reach { project, anywhere };
 
-  FileSearch(const std::vector<CheckedSetting>& settings, const fs::path& root, Reach reach)
+  FileSearch(const JudgeConfig& judge, const std::vector<CheckedSetting>& settings, const fs::path& root,
+             Reach reach)
       : root_(root), anywhere_(reach == Reach::anywhere) {
     for (const CheckedSetting& setting : settings) {
       if (setting.declared.has(ASSIZE_NAMES_FILES)) add_named(setting);
@@ -104,6 +105,14 @@ class FileSearch {
     // Python looks beside the script that it was started on, whichever module asks.
     std::set<fs::path> starts{"", "src"};
     for (const fs::path& file : files) starts.insert({file.parent_path(), behind_link(file).parent_path()});
+    // A file that is imported also runs the packages around it, and can import from the outermost.
+    for (const fs::path& file : judge.function_file ? files : std::set<fs::path>()) {
+      fs::path folder = file.parent_path();
+      while (file.extension() == ".py" && is_file(root_ / folder / "__init__.py")) {
+        consider(folder / "__init__.py");
+        starts.insert(folder = (folder / "..").lexically_normal());
+      }
+    }
     while (!unread_.empty()) {
       for (const fs::path& file : std::exchange(unread_, {})) add_imports(file, starts);
     }
@@ -210,9 +219,11 @@ class FileSearch {
 
 }  // namespace
 
-JudgeFiles find_judge_files(const std::vector<CheckedSetting>& settings, const fs::path& root) {
-  const FileSearch all(settings, root, FileSearch::Reach::anywhere);
-  JudgeFiles found{FileSearch(settings, root, FileSearch::Reach::project).files, all.files, all.has_code};
+JudgeFiles find_judge_files(const JudgeConfig& judge, const std::vector<CheckedSetting>& settings,
+                            const fs::path& root) {
+  const FileSearch all(judge, settings, root, FileSearch::Reach::anywhere);
+  JudgeFiles found{FileSearch(judge, settings, root, FileSearch::Reach::project).files, all.files,
+                   all.has_code};
   std::erase_if(found.far, [&](const fs::path& file) { return found.near.contains(file); });
   return found;
 }

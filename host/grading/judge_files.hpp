@@ -17,6 +17,7 @@ struct JudgeFiles {
 };
 
 // Throws SetupError when a setting must name a file and does not.
-JudgeFiles find_judge_files(const std::vector<CheckedSetting>& settings, const fs::path& root);
+JudgeFiles find_judge_files(const JudgeConfig& judge, const std::vector<CheckedSetting>& settings,
+                            const fs::path& root);
 
 }  // namespace assize

@@ -56,6 +56,8 @@ struct JudgeConfig {
   std::optional<Prices> prices;
   std::optional<std::string> plugin_sha256;  // in lower case
   std::vector<Setting> settings;
+  std::optional<std::string>
+      function_file;  // the command imports this Python file, to serve a function of it
 };
 
 enum class GraderName { rubric, checklist, claims, passages };

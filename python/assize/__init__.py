@@ -2,6 +2,7 @@
 
 from . import _commands, _grade, aio
 from ._errors import Error, Refused, SetupError
+from ._judge import judge
 from ._progress import Progress
 from ._report import Report
 from ._results import Check, Comparison, Grade, Ranking, Record, Sheet, Study, Trend, Trial
@@ -32,6 +33,7 @@ __all__ = [
     "check",
     "compare",
     "grade",
+    "judge",
     "pairs",
     "rank",
     "retire",

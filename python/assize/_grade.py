@@ -1,6 +1,6 @@
 """Grades one case, with no project."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
 from ._cases import AnyPath, to_json, write_rows
@@ -26,6 +26,10 @@ def _settings(table: Mapping[str, Any]) -> list[str]:
 def _add_judge(call: Invocation, judge: object) -> None:
     if hasattr(judge, "judge_table"):
         judge = judge.judge_table()
+    elif callable(judge):
+        from ._in_process import serving
+
+        judge = call.enter_context(serving(judge, call.scratch("requests"), call.scratch("replies")))
     if isinstance(judge, Mapping) and "adapter" in judge:
         table = dict(judge)
         call.add(adapter=table.pop("adapter"), judge_set=_settings(table))
@@ -47,7 +51,7 @@ def grade(
     output_b: Any = None,
     check: str | None = None,
     rubric: AnyPath | None = None,
-    judge: str | Sequence[str] | Mapping[str, Any] | JudgeSource | None = None,
+    judge: str | Sequence[str] | Mapping[str, Any] | Callable[..., Any] | JudgeSource | None = None,
     metric: str | None = None,
     config: AnyPath | None = None,
     **settings: Any,

@@ -4,6 +4,7 @@
 
 #include "adapters/discovery.hpp"
 #include "adapters/environment_secrets.hpp"
+#include "adapters/function_command.hpp"
 #include "adapters/settings.hpp"
 #include "console/console.hpp"
 #include "core/lookup.hpp"
@@ -60,7 +61,9 @@ Adapter load_adapter(const Project& project, bool needs_prices, const JudgeConfi
             .settings = settings,
             .file = {repaired_utf8(file.string()), plugin.version, digest},
             .is_own = is_own_plugin(judge.adapter, file),
-            .open = [&loaded, &judge, settings, &secrets] { open_plugin(loaded, judge, settings, secrets); }};
+            .open = [&loaded, &judge, &project, settings, &secrets] {
+              open_plugin(loaded, judge, on_this_machine(settings, judge, project.root), secrets);
+            }};
   } catch (const PluginError& error) {
     throw PluginError(fmt::format("{} is broken: {}", file.string(), error.what()));
   }

@@ -120,6 +120,7 @@ std::optional<fs::path> module_on_python_path(re2::StringPiece source, const fs:
   }
   for (re2::StringPiece line; RE2::FindAndConsume(&source, import_line, &line);) {
     for (std::string name; RE2::FindAndConsume(&line, first_name, &name);) {
+      if (name == "assize") continue;  // the Python package is no part of a judge
       for (const fs::path& folder : folders) {
         for (const fs::path& module : {folder / name, folder / (name + ".py")}) {
           if (std::error_code unreadable; fs::exists(module, unreadable)) return module;

@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <set>
 
+#include "config/function_judge.hpp"
 #include "config/metric_table.hpp"
 #include "config/names.hpp"
 
@@ -203,9 +204,16 @@ Project read_all_but_metrics(const TomlEntry& document, const fs::path& file) {
 JudgingConfig default_judging() { return read_judging(TomlEntry("judging", {}, json::Object())); }
 
 JudgeConfig read_judge(const TomlEntry& table) {
-  const TomlEntry& adapter = table.require("adapter", "\"openai\"");
-  check_name(adapter.text(), adapter);
-  JudgeConfig judge{.name = table.name(), .adapter = adapter.text(), .place = table.place()};
+  JudgeConfig judge{.name = table.name(), .place = table.place()};
+  std::vector<std::string> host_keys = host_judge_keys();
+  if (names_function(table)) {
+    read_function(table, judge);
+    host_keys.emplace_back("function");
+  } else {
+    const TomlEntry& adapter = table.require("adapter", "\"openai\"");
+    check_name(adapter.text(), adapter);
+    judge.adapter = adapter.text();
+  }
   if (const TomlEntry* entry = table.find("timeout_seconds"))
     judge.timeout_seconds = entry->number(NumberRange::positive(86400));
   if (const TomlEntry* entry = table.find("max_retries")) judge.max_retries = entry->count(0, 100);
@@ -216,7 +224,6 @@ JudgeConfig read_judge(const TomlEntry& table) {
     judge.tokens_per_minute = entry->number(NumberRange::positive());
   if (const TomlEntry* entry = table.find("prices")) judge.prices = read_prices(*entry);
   if (const TomlEntry* entry = table.find("plugin_sha256")) judge.plugin_sha256 = read_sha256(*entry);
-  const std::vector<std::string> host_keys = host_judge_keys();
   for (const TomlEntry& entry : table.keys()) {
     if (!contains(host_keys, entry.name()))
       judge.settings.push_back({entry.name(), entry.value(), entry.place()});
