@@ -443,6 +443,17 @@ def test_a_cap_on_cost_holds_when_the_first_reply_is_the_only_short_one(project,
     assert 9.9 <= project.run("--batch", "--max-cost", 10).lane["cost"] < 10.775
 
 
+def test_a_cap_on_cost_holds_when_the_long_cases_come_last(project, openai):
+    plain = openai.reply
+    openai.script = lambda asked: verdict(int(asked.case < "c150"))
+    openai.reply = lambda text: (
+        plain(text) | {"usage": {"prompt_tokens": 400, "completion_tokens": 20 if text == verdict(1) else 1500}}
+    )
+    cases = [case(f"c{n:03}", output="Short." if n < 150 else "A long answer. " * 100) for n in range(300)]
+    project.configure(openai.judge(prices={"input": 125, "output": 1000}), cases)
+    assert 29 <= project.run("--batch", "--max-cost", 30).lane["cost"] < 30.775
+
+
 def test_a_cap_that_is_twice_the_cost_takes_few_rounds(project, openai):
     openai.script = lambda _: verdict(1)
     project.configure(openai.judge(prices=PRICES), [case(f"c{n:03}") for n in range(300)])

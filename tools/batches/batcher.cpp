@@ -154,7 +154,7 @@ void Batcher::keep(const Errand& errand, const Delivery& delivery) {
   if (const auto* reply = std::get_if<RawReply>(&delivery.result)) {
     learning.has_reply = true;
     item.outcome = WorkItem::Reply{reply->text, reply->served_model, reply->adaptation};
-    promises_.count_reply(judge, errand.request.metric);
+    promises_.count_reply(judge, errand.request.metric, estimated_tokens(errand.request));
     const Secrets& secrets = judge.lane()->secrets();
     if (options_.submits && !judge.identity().files_changed()) {
       ledger_.add_live_reply(ticket,

@@ -9,6 +9,8 @@ namespace {
 
 // A request is held at the judge's whole cap, which few replies come near. So that a budget does not take
 // dozens of rounds, each reply after the first lets a few requests be held at a multiple of the longest.
+// Replies say nothing of those to far longer prompts, which a sorted file keeps for its end.
+constexpr double prompt_margin = 1.25;
 constexpr double trusted_a_reply = 4;
 constexpr double reply_margin = 2;
 constexpr double assumed_output_cap = 16384;
@@ -18,7 +20,10 @@ constexpr double assumed_output_cap = 16384;
 void Promises::add(Judge& judge, const std::string& metric, double prompt, double price_share,
                    bool is_ordered) {
   Requests& requests = listed_[{&judge, metric}];
-  requests = {requests.count + 1, requests.prompts + prompt, price_share, requests.replies};
+  ++requests.count;
+  requests.prompts += prompt;
+  requests.price_share = price_share;
+  if (prompt > prompt_margin * requests.longest_answered) ++requests.far_longer;
   calls_ += is_ordered ? 0 : 1;
 }
 
@@ -28,6 +33,12 @@ void Promises::foresee(Judge& judge, double requests, double prompt, double pric
   calls_ += requests;
 }
 
+void Promises::count_reply(Judge& judge, const std::string& metric, double prompt) {
+  Requests& requests = listed_[{&judge, metric}];
+  ++requests.replies;
+  requests.longest_answered = std::max(requests.longest_answered, prompt);
+}
+
 Outlay Promises::total() const {
   Outlay all{.calls = calls_};
   for (const auto& [asked, requests] : listed_) {
@@ -35,7 +46,7 @@ Outlay Promises::total() const {
     const double margin = reply_margin * static_cast<double>(meter.longest_reply());
     const double cap = meter.output_cap() > 0 ? static_cast<double>(meter.output_cap())
                                               : std::max(assumed_output_cap, margin);
-    const double trusted = std::clamp(trusted_a_reply * (requests.replies - 1), 0.0, requests.count);
+    const double trusted = std::clamp(trusted_a_reply * (requests.replies - 1), 0.0, requests.count - requests.far_longer);
     const double replies = trusted * std::min(margin, cap) + (requests.count - trusted) * cap;
     all.cost += requests.price_share * meter.cost_for(requests.prompts, replies);
   }
@@ -49,7 +60,7 @@ Outlay Promises::total() const {
 }
 
 void Promises::clear() {
-  for (auto& [asked, requests] : listed_) requests = {.replies = requests.replies};
+  for (auto& [asked, requests] : listed_) requests = {.replies = requests.replies, .longest_answered = requests.longest_answered};
   foreseen_.clear();
   calls_ = 0;
 }

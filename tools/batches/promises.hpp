@@ -23,9 +23,9 @@ class Promises {
   // Requests that a listed one may lead to in a later round, so that its case can be finished.
   void foresee(Judge& judge, double requests, double prompt, double price_share);
 
-  void count_reply(Judge& judge, const std::string& metric) { ++listed_[{&judge, metric}].replies; }
+  void count_reply(Judge& judge, const std::string& metric, double prompt);
   Outlay total() const;
-  void clear();  // of all but the count of replies
+  void clear();  // of all but what the replies have shown
 
  private:
   struct Requests {
@@ -33,6 +33,8 @@ class Promises {
     double prompts = 0;
     double price_share = 1;
     double replies = 0;  // to the like of them, in this command
+    double longest_answered = 0;  // prompt
+    double far_longer = 0;  // how many have a prompt that is much longer than that
   };
 
   std::map<std::pair<Judge*, std::string>, Requests> listed_;

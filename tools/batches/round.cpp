@@ -135,7 +135,7 @@ bool Batcher::settle(const Listed& listed, Answer answer) {
     item.outcome = WorkItem::Reply{std::move(answer.text), repaired_utf8(answer.served_model),
                                    repaired_utf8(answer.scoring_adaptation)};
     lane.count_adaptations(answer, listed.request);
-    promises_.count_reply(judge, listed.request.metric);
+    promises_.count_reply(judge, listed.request.metric, estimated_tokens(listed.request));
     if (listed.is_repair) judge.count_repair();
   } else {
     const bool has_failed = answer.outcome > ASSIZE_REFUSED;

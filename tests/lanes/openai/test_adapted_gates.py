@@ -34,6 +34,19 @@ def gated(project, provider, **tables):
     return provider
 
 
+@pytest.mark.parametrize(("what", "is_same"), [("system", False), ("cap", True)])
+def test_runs_that_a_server_answered_in_different_ways_are_not_of_one_judge(project, serve, what, is_same):
+    provider = serve(refusing())
+    project.configure(provider.judge(), release(40, 40))
+    before = project.run().folder
+    provider.script = refusing(what)
+    project.write("cases.jsonl", release(10, 40))
+    after = project.run("--refresh").folder
+    assert f'"same_judge": {json.dumps(is_same)}' in project.assize("compare", before, after, "--json").out
+    trend = project.assize("trend", before, after, "--json").json["metrics"]["accuracy"]
+    assert [change["run"] for change in trend["judge_changes"]] == ([] if is_same else [1])
+
+
 @pytest.mark.parametrize("what", ["temperature", "system", "format"])
 def test_a_new_adaptation_is_drift_also_from_the_store_until_it_is_studied(project, serve, what):
     provider = gated(project, serve(refusing()))
