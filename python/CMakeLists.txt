@@ -8,16 +8,7 @@ set(ASSIZE_ADDITIONS "" CACHE PATH "A folder whose files are added to the instal
 option(ASSIZE_WERROR "Treat compiler warnings as errors" OFF)
 cmake_path(GET PROJECT_SOURCE_DIR PARENT_PATH root)
 
-if(ASSIZE_BUILD)
-  file(GLOB plugins RELATIVE ${root}/plugins ${root}/plugins/*/CMakeLists.txt)
-  list(TRANSFORM plugins REPLACE "/.*" "")
-  foreach(plugin IN LISTS plugins)
-    if(NOT EXISTS ${ASSIZE_BUILD}/lib/assize/plugins/assize-${plugin}.so)
-      message(FATAL_ERROR "${ASSIZE_BUILD} has no ${plugin} plugin, and the wheel must have them all. "
-        "scripts/demo installs what they need, and builds them.")
-    endif()
-  endforeach()
-else()
+if(NOT ASSIZE_BUILD)
   execute_process(COMMAND bash -c [[source scripts/lib/packages.sh && echo $(missing_packages "${COMPILE_PACKAGES[@]}")]]
     WORKING_DIRECTORY ${root} OUTPUT_VARIABLE missing OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
   if(missing)
@@ -31,10 +22,20 @@ else()
   # An earlier build's cache may name tools that pip has since deleted.
   file(REMOVE ${ASSIZE_BUILD}/CMakeCache.txt)
   execute_process(COMMAND ${CMAKE_COMMAND} --preset release -B ${ASSIZE_BUILD} --log-level=WARNING
-    -DASSIZE_WERROR=${ASSIZE_WERROR} -DCMAKE_REQUIRE_FIND_PACKAGE_CURL=ON
-    WORKING_DIRECTORY ${root} COMMAND_ERROR_IS_FATAL ANY)
+    -DASSIZE_WERROR=${ASSIZE_WERROR} WORKING_DIRECTORY ${root} COMMAND_ERROR_IS_FATAL ANY)
   add_custom_target(native ALL COMMAND ${CMAKE_COMMAND} --build ${ASSIZE_BUILD} USES_TERMINAL VERBATIM)
 endif()
+
+# Without libcurl, the build leaves out the HTTP plugins and goes on.
+file(GLOB plugins RELATIVE ${root}/plugins ${root}/plugins/*/CMakeLists.txt)
+list(TRANSFORM plugins REPLACE "/.*" "")
+foreach(plugin IN LISTS plugins)
+  file(STRINGS ${ASSIZE_BUILD}/cmake_install.cmake installed REGEX "/assize-${plugin}\\.so")
+  if(NOT installed)
+    message(FATAL_ERROR "The build in ${ASSIZE_BUILD} leaves out the ${plugin} plugin, which the wheel must have. "
+      "Install the development files of libcurl 7.87 or later, and build again.")
+  endif()
+endforeach()
 
 install(CODE "execute_process(COMMAND [[${CMAKE_COMMAND}]] --install [[${ASSIZE_BUILD}]] --strip
   --prefix \${CMAKE_INSTALL_PREFIX} COMMAND_ERROR_IS_FATAL ANY)")

@@ -1,39 +1,44 @@
-// The wheel's `assize` command. It starts the executable in the Python package, without Python's start-up and
-// with the environment and the signals as it got them.
+// The wheel's `assize` command. It starts the executable in the Python package, without Python's start-up.
 #include <glob.h>
 #include <limits.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-// Where installers put packages, from the folder of commands: in a prefix, and with `pip install --target`.
-static const char* const package_folders[] = {"../lib*/*/*-packages", ".."};
+// Several Pythons can share a folder of commands, so the path goes through the record of this version.
+#define PROGRAM "assize_judge-@SKBUILD_PROJECT_VERSION@.dist-info/../assize/_native/bin/assize"
 
-// Several Pythons can share a folder of commands, so the way leads through the record of this version.
-static const char program[] = "assize_judge-@SKBUILD_PROJECT_VERSION@.dist-info/../assize/_native/bin/assize";
+// Where installers put packages: in a prefix, and with `pip install --target`.
+static const char* const places[] = {"../lib*/*/*-packages/" PROGRAM, "../" PROGRAM};
 
-// Writes this file's folder, with each character escaped for glob.
-static void own_folder(char pattern[static 2 * PATH_MAX]) {
-  char path[PATH_MAX] = "";
-  const char* end = readlink("/proc/self/exe", path, sizeof path - 1) > 0 ? strrchr(path, '/') : path;
-  for (const char* at = path; at < end; ++at) {
-    if (*at != '/') *pattern++ = '\\';
-    *pattern++ = *at;
+// Finds a file by a pattern that is relative to this command's folder. The program ends soon, so none is
+// freed.
+static const char* find_beside(const char* relative) {
+  char own[PATH_MAX] = "";
+  if (readlink("/proc/self/exe", own, sizeof own - 1) < 0) return NULL;
+  char pattern[3 * PATH_MAX];
+  char* end = pattern;
+  for (const char* at = own; at < strrchr(own, '/'); ++at) {
+    if (*at != '/') *end++ = '\\';  // so that a folder's name is no pattern
+    *end++ = *at;
   }
-  *pattern = '\0';
+  snprintf(end, PATH_MAX, "/%s", relative);
+  glob_t found;
+  return glob(pattern, 0, NULL, &found) == 0 ? found.gl_pathv[0] : NULL;
 }
 
 int main(int argc, char** argv) {
   (void)argc;
-  char folder[2 * PATH_MAX];
-  own_folder(folder);
-  for (size_t at = 0; at < sizeof package_folders / sizeof *package_folders; ++at) {
-    char pattern[3 * PATH_MAX];
-    snprintf(pattern, sizeof pattern, "%s/%s/%s", folder, package_folders[at], program);
-    glob_t found;
-    if (glob(pattern, 0, NULL, &found) != 0) continue;
-    execv(found.gl_pathv[0], argv);
-    perror(found.gl_pathv[0]);
+  // A function judge imports this package, so it runs in this environment even when that is not activated.
+  const char* python = find_beside("python3");
+  if (python) setenv("ASSIZE_PYTHON", python, 0);
+
+  for (size_t at = 0; at < sizeof places / sizeof *places; ++at) {
+    const char* program = find_beside(places[at]);
+    if (!program) continue;
+    execv(program, argv);
+    perror(program);
     return 2;
   }
   fputs(

@@ -36,7 +36,8 @@ std::uint64_t Digest::prefix() const {
 Hasher::Hasher() : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
   // Looking the algorithm up costs more than hashing a case.
   static const EVP_MD* const algorithm = EVP_MD_fetch(nullptr, "SHA256", nullptr);
-  require(context_ && EVP_DigestInit_ex(context_.get(), algorithm, nullptr) == 1, "SHA-256");
+  require(context_ && EVP_DigestInit_ex(context_.get(), algorithm, nullptr) == 1,
+          "SHA-256. Check that openssl.cnf, or OPENSSL_CONF, asks only for providers that OpenSSL has");
 }
 
 Hasher& Hasher::bytes(std::string_view data) {
