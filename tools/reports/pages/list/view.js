@@ -4,9 +4,12 @@
 
 const currentView = () => new URLSearchParams(location.hash.slice(1));
 
-/** @param {ViewMembers} members */
+/**
+ * In full, since a page in a notebook's frame would resolve a bare # against the notebook's address.
+ * @param {ViewMembers} members
+ */
 const addressOf = (members) =>
-  `#${new URLSearchParams(Object.entries(members).filter(([, value]) => typeof value === "string"))}`;
+  `${location.href.split("#")[0]}#${new URLSearchParams(Object.entries(members).filter(([, value]) => typeof value === "string"))}`;
 
 /** @param {ViewMembers} changes */
 const changedAddress = (changes) => addressOf({ ...Object.fromEntries(currentView()), ...changes });
