@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import IO, TYPE_CHECKING, Any, Protocol
 
 from ._errors import SetupError
@@ -41,6 +41,8 @@ def _plain(value: Any) -> object:
         return None if value != value else str(value)
     if _is(value, "numpy", "floating"):
         return float(str(value))  # as a double, the float32 0.7 is below 0.7
+    if _is(value, "numpy", "ndarray") and value.dtype.kind in "mM":
+        return list(value)  # tolist() would give counts of nanoseconds
     if hasattr(value, "tolist"):
         return value.tolist()
     if hasattr(value, "isoformat"):
@@ -71,13 +73,17 @@ def _require_distinct(columns: list[Any]) -> None:
             raise SetupError(f"two columns are named {column!r}. Drop or rename one.")
 
 
+def _were_integers(floats: list[Any]) -> bool:
+    """In pandas one gap makes floats of a column of integers. A reference of 42 would no longer equal "42"."""
+    known = [number for number in floats if isinstance(number, float) and number == number]
+    return len(known) < len(floats) and all(number.is_integer() and abs(number) < 2**53 for number in known)
+
+
 def _restored(column: Any) -> Any:
-    """Undoes what pandas does to numbers, by which a reference of 42 would no longer equal the output "42"."""
     if column.dtype.kind != "f":
         return column
-    known = column.dropna()
-    if len(known) < len(column) and ((known % 1 == 0) & (known.abs() < 2**53)).all():
-        return column.astype("Int64")  # one gap makes floats of a column of integers
+    if _were_integers(column.tolist()):
+        return column.astype("Int64")
     return column.astype(str).where(column.notna()).astype(float) if column.dtype.itemsize < 8 else column
 
 
@@ -104,9 +110,14 @@ def _arrow() -> Any:
     return sys.modules["pyarrow"]
 
 
-def _rows_of_batches(batches: Iterable[Any]) -> Iterator[dict[Any, Any]]:
+def _rows_of_batches(batches: Iterable[Any], integers: Container[str] = ()) -> Iterator[dict[Any, Any]]:
     for batch in batches:
         _require_distinct(batch.schema.names)
+        for number, field in enumerate(batch.schema):
+            if field.name in integers:
+                batch = batch.set_column(number, field.name, batch[number].cast("int64"))
+            elif field.type == "float32":
+                batch = batch.set_column(number, field.name, batch[number].cast("string").cast("float64"))
         for start in range(0, len(batch), _ROWS_AT_ONCE):
             yield from batch.slice(start, _ROWS_AT_ONCE).to_pylist()
 
@@ -115,7 +126,10 @@ def _rows_of_parquet(path: str) -> Iterator[dict[Any, Any]]:
     arrow = _arrow()
     try:
         with arrow.parquet.ParquetFile(path) as file:
-            yield from _rows_of_batches(file.iter_batches(_ROWS_AT_ONCE))
+            schema = file.schema_arrow
+            floats = [field.name for field in schema if field.type == "float64" and schema.pandas_metadata]
+            integers = [name for name in floats if _were_integers(file.read([name])[0].to_pylist())]
+            yield from _rows_of_batches(file.iter_batches(_ROWS_AT_ONCE), integers)
     except (OSError, arrow.ArrowException) as error:
         raise SetupError(f"{path}: cannot read it as Parquet: {error}") from error
 

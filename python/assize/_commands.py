@@ -197,20 +197,20 @@ def review(run: AnyPath, out: AnyPath | None = None, *, config: AnyPath = "assiz
 
 
 def pairs(
-    candidates: Mapping[str, Cases] | Sequence[Cases],
+    candidates: Mapping[str, Cases],
     out: AnyPath | None = None,
     *,
     config: AnyPath | None = None,
     **options: Option,
 ) -> Steps[Sheet]:
     """Pairs the candidates' outputs for the same inputs. A key names the candidate of rows that have no `model`."""
-    named = candidates if isinstance(candidates, Mapping) else {}
-    if any("/" in name for name in named):
+    if not isinstance(candidates, Mapping):
+        raise SetupError('name each candidate, as in pairs({"old": cases, "new": cases}).')
+    if any("/" in name for name in candidates):
         raise SetupError("a candidate's key cannot hold a slash. Give its rows a `model` column instead.")
-    sources = named or {f"candidate-{number}": cases for number, cases in enumerate(candidates, 1)}
     with Invocation("pairs", config, options) as call:
-        for name, cases in sources.items():
-            call.add_operands((yield from call.file_of(cases, name)))
+        for name, cases in candidates.items():
+            call.add_operands((yield from call.file_named(cases, name)))
         return (yield from _sheet(call, out))
 
 

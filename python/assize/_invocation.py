@@ -9,15 +9,13 @@ from typing import IO
 
 from ._cases import AnyPath, Cases, is_parquet, path_of, write_rows
 from ._errors import SetupError
-from ._process import Reply, execute
+from ._process import Reply, execute, nameless_file
 from ._progress import ProgressChoice, showing
 from ._steps import Steps
 
 # True is a flag, False and None leave the option out, and a sequence repeats it.
 Option = AnyPath | bool | int | float | Sequence[AnyPath] | None
 Labels = Cases | Sequence[Cases]
-
-_BUFFER = 1 << 18
 
 
 def _is_public(path: str) -> bool:
@@ -65,7 +63,8 @@ class Invocation(ExitStack):
                     self._words += [f"{flag}={word}"] if word else [flag, word]
 
     def add_operands(self, *operands: object) -> None:
-        self._operands += map(_word, operands)
+        # The command would take the path "[a,b]" for a list.
+        self._operands += (f"./{word}" if word.startswith("[") else word for word in map(_word, operands))
 
     def scratch(self, name: str) -> Path:
         """A path that lasts as long as the call."""
@@ -79,10 +78,8 @@ class Invocation(ExitStack):
         path = path_of(cases)
         if cases is None or (path is not None and not is_parquet(path)):
             return self.add(data=path)
-        from tempfile import TemporaryFile
-
         self.add(data="-")
-        file = self.enter_context(TemporaryFile(buffering=_BUFFER))  # noqa: SIM115
+        file = self.enter_context(nameless_file())
         yield from write_rows(cases, file)
         self.add_input(file)
         self._private = path is not None and not _is_public(path)
@@ -97,9 +94,17 @@ class Invocation(ExitStack):
         if path is not None and not is_parquet(path):
             return path
         copy = self.scratch(f"{name}.jsonl")
-        with copy.open("xb", buffering=_BUFFER) as file:
+        with copy.open("xb") as file:
             yield from write_rows(source, file)
         return str(copy)
+
+    def file_named(self, source: Cases, name: str) -> Steps[str]:
+        """As `file_of`, where the file's name means something to the command."""
+        file = Path((yield from self.file_of(source, name)))
+        link = self.scratch(name + "".join(file.suffixes[-2 if file.suffix == ".gz" else -1 :]))
+        if link != file:
+            link.symlink_to(file.absolute())
+        return str(link)
 
     def add_labels(self, **options: Labels | None) -> Steps[None]:
         for name, labels in options.items():

@@ -22,8 +22,9 @@ class Reply(NamedTuple):
 
 
 def nameless_file() -> IO[bytes]:
-    """For what is small enough to stay in memory."""
-    return open(os.memfd_create("assize"), "w+b")
+    from tempfile import TemporaryFile
+
+    return TemporaryFile(buffering=1 << 18)
 
 
 def _log(event: Json) -> None:

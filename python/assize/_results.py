@@ -1,5 +1,6 @@
 """The results of the calls that make no run."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -136,6 +137,9 @@ class Sheet(Fields):
         if self._rows is None:
             raise ValueError(f"the cases are in {self.file}. Leave `out` out to get them as rows.")
         return self._rows
+
+    def __iter__(self) -> Iterator[Json]:
+        return iter(self.rows)
 
     def to_pandas(self) -> Any:
         from importlib import import_module

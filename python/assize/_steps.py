@@ -31,6 +31,7 @@ def blocking(call: Callable[P, Steps[T]]) -> Callable[P, T]:
             except BaseException as error:
                 interruption = error
 
+    finish.__module__ = "assize"  # where pickle finds it
     return finish
 
 
@@ -66,4 +67,5 @@ def awaitable(call: Callable[P, Steps[T]]) -> Callable[P, Coroutine[Any, Any, T]
             except BaseException as error:
                 interruption = error
 
+    finish.__module__ = "assize.aio"
     return finish

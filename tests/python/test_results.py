@@ -1,5 +1,6 @@
 """A run's result says what the command says, and is never an unearned green."""
 
+import json
 import logging
 import pickle
 from concurrent.futures import ThreadPoolExecutor
@@ -31,7 +32,20 @@ def test_a_result_is_the_commands_document_and_evidence(project):
     assert frame["value"].isna().tolist() == frame["passed"].isna().tolist() == [False, False, True]
     assert frame["value"].mean() == 0.625
     assert frame["output"].tolist() == ["Reply to a", "Reply to b", "Reply to c"]
+    assert pickle.loads(pickle.dumps(assize.run)) is assize.run
     assert pickle.loads(pickle.dumps(result)).evidence[1].rationale == "Grounds for b"
+
+
+def test_each_row_has_its_own_result_whatever_the_metrics_and_texts(project):
+    rationale = 'A "long",\r\n\u2028 reason. ' * 10_000
+    lines = [{"id": "=a", "reply": json.dumps({"rationale": rationale, "score": 0.2})}, scored("b,c", 0.9)]
+    project.configure(project.scripted(lines), metrics__short=SHORT | {"max": 9, "where": {"passed": "no"}})
+    result = assize.run([case("=a", passed="no"), case("b,c", passed="yes")])
+    assert [(row.id, row.metric, row.passed) for row in result.evidence if row.metric == "short"] == [
+        ("=a", "short", True)
+    ]
+    assert [row.passed for row in result.evidence] == [False, True, True]
+    assert result.to_pandas()["tags.passed"].tolist() == ["no", "no", "yes"]
 
 
 def test_a_run_with_no_score_has_no_zero(project):

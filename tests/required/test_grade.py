@@ -101,6 +101,7 @@ def test_the_summary_keeps_a_judges_words_as_text(project):
     [
         (["--output=x"], "--check"),
         (["--check=json"], "--output"),
+        (["--output=x", "--judge=fake", "--rubric=tone"], "--adapter"),
         (["--output=x", *FAKE, "--rubric=faithfulnes"], "faithfulness"),
         (["--output=x", *FAKE, "--rubric=my rubric.md"], "my rubric.md"),
         (["--output=x", *FAKE, "--rubric=rubrics/tone"], "rubrics/tone"),

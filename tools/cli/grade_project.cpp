@@ -83,6 +83,11 @@ Project project_for_grade(const CommonOptions& common, const GradeOptions& optio
         "say what grades the case: a --check, a judge's --adapter, or a --judge or --metric of the "
         "configuration.");
   }
+  if (!options.judges.empty() && !present(common.config)) {
+    throw SetupError({common.config.string()},
+                     "there is no such file, and a judge's name is one of its judges. Name the file with "
+                     "--config, or describe the judge with --adapter and --judge-set.");
+  }
   Project project = options.metric           ? load_project(common.config)
                     : options.judges.empty() ? project_of_adapter(options)
                                              : load_judges(common.config);
