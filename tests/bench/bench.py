@@ -15,12 +15,13 @@ from lanes import lanes
 from limits import limits, million
 from pages import pages
 from peer_tools import PEERS, Promptfoo
+from python_api import python
 from ranking import Evalica, ranking
 from rig import BenchError, Rig
 from sections import commands, reading
 from targets import targets
 
-SECTIONS = ("targets", "ranking", "limits", "commands", "reading")
+SECTIONS = ("targets", "ranking", "limits", "commands", "reading", "python")
 # These take minutes each, and `checks` a quarter of an hour. The pages need two browsers.
 ON_REQUEST = ("million", "lanes", "checks", "pages")
 
@@ -66,7 +67,7 @@ def main():
             checks(rig, options.size, options.peers and Promptfoo(rig, options.peers.resolve()))
         if "ranking" in chosen:
             ranking(rig, options.size, options.peers and Evalica(rig, options.peers.resolve()))
-        for section in (limits, million, lanes, commands, reading, pages):
+        for section in (limits, million, lanes, commands, reading, python, pages):
             if section.__name__ in chosen:
                 section(rig, options.size)
     seconds = time.monotonic() - start

@@ -18,11 +18,20 @@ from rig import BenchError, Rig  # noqa: E402
 
 
 def test_every_table_is_printed():
-    sections = ["targets", "ranking", "limits", "million", "lanes", "commands", "reading"]
+    sections = ["targets", "ranking", "limits", "million", "lanes", "commands", "reading", "python"]
     out = subprocess.check_output(
         [sys.executable, HERE / "bench.py", "--smoke", "--build", BUILD, *sections], text=True
     )
-    for row in ("CPU a judgement", "command, one-shot", "under 64 MB", "`compare`", "Workbook", "under 128 MB", "Tool"):
+    for row in (
+        "CPU a judgement",
+        "command, one-shot",
+        "under 64 MB",
+        "`compare`",
+        "Workbook",
+        "`grade`",
+        "under 128 MB",
+        "Tool",
+    ):
         assert f"| {row}" in out
 
 
