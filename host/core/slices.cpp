@@ -62,11 +62,11 @@ std::vector<SliceCheck> check_slices(std::span<const Tally> tallies, std::span<c
       return errors ? upper_limit(*errors, tally, passed, weight, z)
                     : Share(passed, tally.cases()).rate().value_or(1);
     };
-    const std::size_t most_passes = tally.cases() - tally.count(Standing::failed);
+    const std::size_t not_failed = tally.cases() - tally.count(Standing::failed);
     Bounds& bounds = checks[i].bounds;
     bounds = (errors ? carried_bounds(*errors, tally, weight, terms.confidence) : exact_bounds(tally)).bounds;
     if (errors) {
-      bounds.upper = std::min(bounds.upper, upper_at(most_passes, normal_quantile(terms.confidence)));
+      bounds.upper = std::min(bounds.upper, upper_at(not_failed, normal_quantile(terms.confidence)));
       const double rest = 1 - Share(tally.people_failed(), tally.cases()).rate().value_or(0);
       for (double* figure : {&bounds.lower, &bounds.estimate})
         *figure = std::min({*figure, rest, bounds.upper});
@@ -75,7 +75,7 @@ std::vector<SliceCheck> check_slices(std::span<const Tally> tallies, std::span<c
     // Each gets a share of the error, or many slices would fail a good release by chance.
     const double z = normal_quantile(1 - (1 - terms.confidence) / held);
     checks[i].could_be_below = !reaches(upper_at(tally.count(Standing::passed), z), *terms.threshold);
-    checks[i].below = checks[i].could_be_below && !reaches(upper_at(most_passes, z), *terms.threshold);
+    checks[i].below = checks[i].could_be_below && !reaches(upper_at(not_failed, z), *terms.threshold);
   }
   return checks;
 }

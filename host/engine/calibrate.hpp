@@ -1,4 +1,4 @@
-// Measures a metric's judge against people's labels, and puts the study on record.
+// Measures a metric's judge against people's labels.
 #pragma once
 
 #include <functional>
@@ -41,9 +41,5 @@ CalibrationResult measure_study(Asker& asker, const MetricConfig& metric, const 
 
 // Of the cases at `positions`, in a study that was measured on `labelled`.
 Cohort cohort_of(const Study& study, const LabelledCases& labelled, std::span<const std::uint32_t> positions);
-
-// Saves the study unless it is spoiled. An earlier approval is kept as that of an older study, unless this
-// one only adds to `extended`, which must still be on record, and the judge stays admitted.
-void record_study(const Project& project, CalibrationResult& result, const Study* extended = nullptr);
 
 }  // namespace assize

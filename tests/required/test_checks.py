@@ -178,6 +178,7 @@ def test_the_fingerprint_covers_each_setting_and_the_schema(project):
         ({"check": "contains", "text": ["a", ""]}, ["text"]),
         ({"check": "contains", "text": []}, ["text"]),
         ({"check": "words"}, ["min", "max"]),
+        ({"check": "json", "pass_score": 0}, ["pass_score"]),
         ({"check": "words", "min": 3, "max": 2}, ["min", "max"]),
         ({"check": "number", "tolerance": -1}, ["tolerance"]),
         ({"check": "tool_calls", "order": "superset"}, ["order", "subset"]),

@@ -10,6 +10,7 @@
 #include "cli/study_additions.hpp"
 #include "cli/study_extension.hpp"
 #include "cli/study_notes.hpp"
+#include "cli/study_recording.hpp"
 #include "core/authority.hpp"
 #include "core/tally.hpp"
 #include "reports/advice_authority.hpp"

@@ -25,6 +25,8 @@ MetricConfig read_metric(const TomlEntry& table, const Project& project,
       table.refuse("has no `judge`. Name one of [judges.NAME], or give it a `check` instead.");
   }
   if (const TomlEntry* entry = table.find("pass_score")) metric.pass_score = entry->number({0, 1});
+  if (metric.check && passes(0, metric.pass_score))
+    table.refuse("would pass every output, since its `pass_score` is 0. Raise that, or remove it.");
   if (const TomlEntry* entry = table.find("labels")) metric.labels = read_path(*entry, project);
   if (!metric.check) read_judges(table, project, metric);
   if (const TomlEntry* entry = table.find("required")) metric.required = entry->flag();

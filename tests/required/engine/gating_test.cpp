@@ -49,7 +49,7 @@ struct Gating : ScriptedProject {
     Asker asker(alone);
     CalibrationResult result =
         measure_study(asker, metric, cases, {.on_row = [](std::size_t, const Row&) {}});
-    record_study(project, result);
+    save_record(project.calibration_folder(), result.record);
     return result;
   }
 
@@ -110,26 +110,16 @@ TEST_CASE("a study admits a judge that agrees with people, which is no gate unti
   CHECK(verdict.outcome == Outcome::informational);
 }
 
-TEST_CASE("a study refuses a judge that passes everything, and the gate that it replaces is stale") {
+TEST_CASE("a study refuses a judge that passes everything, and no approval makes it a gate") {
   Gating test;
-  test.approve();
   test.scripts["main"] = always(score(1));
   const CalibrationResult result = test.study();
   CHECK(result.agreement.shortfalls == std::vector{Shortfall::weak_agreement});
   CHECK(result.agreement.table == Confusion{.tp = 100, .fp = 100});
 
-  const MetricVerdict verdict = test.verdict_on(190);
-  CHECK(verdict.outcome == Outcome::blocked);
-  CHECK(verdict.reasons == std::vector{Reason::stale});
-}
-
-TEST_CASE("a study whose calls fail is not recorded, so the gate still decides") {
-  Gating test;
-  test.approve();
-  test.scripts["main"] = always(failure(ASSIZE_HOPELESS));
-  CHECK_FALSE(test.study().file);
-  test.scripts["main"] = as_people_do;
-  CHECK(test.verdict_on(190).outcome == Outcome::pass);
+  Record record = result.record;
+  record.approval = Approval{.terms = {.threshold = 0.8}};
+  CHECK(authority_of(&record, {}, {}).state == Calibration::stale);
 }
 
 TEST_CASE("an approved gate passes a healthy run, fails a bad one, and blocks one on the line") {
