@@ -7,7 +7,7 @@ if sys.version_info < (3, 10):  # noqa: UP036
 
 from baseline import fetch_baseline
 from install import install
-from judge import judge
+from judging import judge
 from prepare import prepare
 from report import report
 from runner import SetupError, annotate

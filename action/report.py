@@ -5,7 +5,7 @@ from pathlib import Path
 
 from api import ApiError
 from comment import MOST_COMMENT_BYTES, keep_comment
-from judge import is_sealed
+from judging import is_sealed
 from runner import annotate, event, github
 from settings import Settings
 
