@@ -1,56 +1,51 @@
-// The input is a file of cases, tried as each format.
-#include <utility>
-#include "fuzz.hpp"
-#include "import/label_file.hpp"
+// The input is a file of cases, labels or reviews in Assize's own columns. Its first byte chooses JSON or
+// CSV, and its length the settings. Other tools' exports have a target of their own.
+#include <array>
+
+#include "import/draw_token.hpp"
+#include "import/merged_labels.hpp"
+#include "imported.hpp"
 
 using namespace assize;
 
 namespace {
 
-void inspect(const Dataset& dataset) {
-  promise(dataset.size() > 0, "a dataset has cases");
-  for (std::size_t position = 0; position < dataset.size(); ++position) {
-    const Case subject = dataset.at(position);
-    promise(!subject.facts.id.empty() && json::is_utf8(subject.facts.id), "an id is UTF-8 text");
-    promise(subject.text.has_value() == subject.facts.has_text(), "only a case that can be sent has text");
-    promise(!subject.text || json::is_utf8(subject.text->output().text), "an output is UTF-8");
-  }
+DatasetConfig config_for(std::size_t choice) {
+  DatasetConfig config{.policy = DataPolicy::permitted, .format = "plain", .each_turn = choice % 2 == 1};
+  if (choice % 3 != 0) config.slices = config.tags = {"topic"};
+  if (choice % 5 == 0) config.label_scale = {1, 5};
+  if (choice % 7 == 0) config.columns = {{"input", "a.0.b"}};
+  return config;
 }
 
-void inspect_labels(const char* name, std::string_view content) try {
+void inspect_label(double label) { promise(label >= 0 && label <= 1, "a label lies on 0..1"); }
+
+void inspect_labels(const char* name, std::string_view content, const DatasetConfig& config) try {
   Observer silent;
-  const LabelFile file = import_labels(name, [&] { return std::exchange(content, {}); }, {}, silent);
-  for (const LabelRow& row : file.rows) {
-    const double label = file.label(row, "tone").value_or(0);
-    promise(label >= 0 && label <= 1, "a label lies on 0..1");
+  const std::array metrics{MetricConfig{.name = "tone"}};
+  const LabelFile file = import_labels(name, pieces_of(content, content.size()), config, silent);
+  const StudyLabels once = merge_by_text({&file, 1}, metrics[0]);
+  const StudyLabels twice = merge_by_text(std::array{file, file}, metrics[0]);
+  for (const LabelledCase& subject : once.cases) inspect_label(subject.label.value_or(0));
+  const auto side = [](const LabelledCase& one) { return one.label ? int{passes(*one.label, 0.5)} : -1; };
+  promise(std::ranges::equal(once.cases, twice.cases, {}, side, side), "a copy of a file changes no label");
+
+  for (const DrawnRow& row : merge_draw({&file, 1}, metrics)) {
+    for (const auto& [metric, label] : row.labels) inspect_label(label);
+    const Draw draw = read_draw_token(row.entry.sample, {});
+    promise(token_of(read_draw_token(token_of(draw), {})) == token_of(draw), "a token names one draw");
   }
 } catch (const SetupError&) {
   return;  // a refusal breaks no promise
 }
 
-// The digest, or nothing for a file that is refused.
-std::string read(const char* name, std::string_view content, std::size_t piece_bytes) {
-  const auto pieces = [&] {
-    const std::string_view piece = content.substr(0, piece_bytes);
-    content.remove_prefix(piece.size());
-    return piece;
-  };
-  try {
-    Observer silent;
-    const Dataset dataset = import_cases(name, pieces, {.policy = DataPolicy::permitted}, silent).dataset;
-    inspect(dataset);
-    return dataset.facts().digest;
-  } catch (const SetupError&) {
-    return "";
-  }
-}
-
 }  // namespace
 
 void exercise(std::string_view input) {
-  for (const char* name : {"cases.jsonl", "cases.csv"}) {
-    inspect_labels(name, input);
-    promise(read(name, input, input.size()) == read(name, input, 1 + input.size() % 13),
-            "where the pieces are cut changes nothing");
-  }
+  const char* name = input.starts_with('{') || input.starts_with('[') ? "cases.jsonl" : "cases.csv";
+  const DatasetConfig config = config_for(input.size());
+  inspect_labels(name, input, config);
+  promise(checked_import(name, pieces_of(input, input.size()), config) ==
+              checked_import(name, pieces_of(input, 1 + input.size() % 13), config),
+          "where the pieces are cut changes nothing");
 }

@@ -1,4 +1,6 @@
 // The input is a judge's reply to the checklist, claims and passages graders.
+#include <deque>
+
 #include "fuzz.hpp"
 #include "graders/prepared_metric.hpp"
 #include "scripted_project.hpp"
@@ -19,25 +21,37 @@ void inspect_parts(const Grade& result) {
   promise(!all_passed || score.value == 1, "a case with no failed part has the value 1");
 }
 
+struct Graders {
+  Graders() {
+    test.add_judge("main", scripted::always(scripted::score(1)));
+    test.add_metric();
+    Judges& judges = test.start();
+    for (const GraderName grader : {GraderName::checklist, GraderName::claims, GraderName::passages}) {
+      MetricConfig& config = configs.emplace_back(test.project.metrics.front());
+      config.rubric.needs = {FieldName::criteria};
+      config.grader = grader;
+      metrics.emplace_back(judges, config, DatasetFacts(), nullptr);
+    }
+  }
+
+  scripted::ScriptedProject test;
+  std::deque<MetricConfig> configs;
+  std::deque<PreparedMetric> metrics;
+};
+
 }  // namespace
 
 void exercise(std::string_view input) {
+  static const Graders graders;
   const CaseFacts facts{.id = "c"};
   const CaseText text{{FieldName::output, {"It ships on Monday. It is free."}},
                       {FieldName::context, {R"(["Ships Monday.","Costs 3 euros."])", true}},
                       {FieldName::criteria,
                        {R"([{"description":"Kind","weight":3},{"description":"Rude","weight":-2}])", true}}};
-  scripted::ScriptedProject test;
-  test.add_judge("main", scripted::always(scripted::score(1)));
-  test.add_metric();
-  Judges& judges = test.start();
-  MetricConfig config = test.project.metrics.front();
-  config.rubric.needs = {FieldName::criteria};
-  for (const GraderName grader : {GraderName::checklist, GraderName::claims, GraderName::passages}) {
-    config.grader = grader;
-    const PreparedMetric metric(judges, config, {}, nullptr);
+  const std::string reply = repaired_utf8(input);
+  for (const PreparedMetric& metric : graders.metrics) {
     metric.grader->each_question({&facts, &text}, [&](const Question& question, const ShownCase& shown) {
-      inspect_parts(question.read(repaired_utf8(input), shown));
+      inspect_parts(question.read(reply, shown));
     });
   }
 }

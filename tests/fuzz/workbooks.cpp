@@ -31,11 +31,7 @@ void exercise(std::string_view input) {
   const auto open = [&](const std::string& path) -> Pieces {
     const auto index = static_cast<std::size_t>(std::ranges::find(paths, path) - paths.begin());
     if (index >= parts.size()) return nullptr;
-    return [rest = parts[index], size = 40 + input.size() % 200]() mutable {
-      const std::string_view piece = rest.substr(0, size);
-      rest.remove_prefix(piece.size());
-      return piece;
-    };
+    return pieces_of(parts[index], 40 + input.size() % 200);
   };
   const DatasetConfig config;
   CheckedRows rows("cases.xlsx", config);
