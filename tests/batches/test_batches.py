@@ -190,6 +190,8 @@ def test_a_run_that_is_killed_at_any_step_pays_once_and_spares_the_batches_of_ot
         "delete": lambda step: step.startswith("DELETE"),
     }
     kill_at(project, server, when, steps[step])
+    if when == "before":
+        project.configure(server.judge(timeout_seconds=2))  # how long a batch has to appear
     bodies = [(f"theirs-{n}", {"messages": [{"content": "Ticket c99"}]}) for n in range(19)]
     others = [server.advance(server.add_batch("other_", bodies)) for _ in range(3)]
     for other in others:
@@ -197,6 +199,14 @@ def test_a_run_that_is_killed_at_any_step_pays_once_and_spares_the_batches_of_ot
     assert values(project.run("--batch")) == VALUES
     assert paid_for(server) == collections.Counter(NAMES + ["c99"] * 57)
     assert list(server.kept) == ([other.id for other in others] if isinstance(server, AnthropicBatches) else [])
+
+
+def test_a_batch_that_is_slow_to_appear_after_a_kill_is_not_made_again(project, openai):
+    kill_at(project, openai, "after", lambda step: step == openai.creates)
+    # The polls thin out, so these take over four seconds.
+    empty = [Reply({"data": [], "has_more": False})] * 10
+    openai.before = lambda step, _: empty.pop() if step == "GET /v1/batches" and empty else None
+    assert (values(project.run("--batch")), paid_for(openai)) == (VALUES, collections.Counter(NAMES))
 
 
 def test_a_batch_whose_creation_is_not_confirmed_is_found_and_not_made_again(project, server):

@@ -15,6 +15,7 @@ using Kind = BatchStep::Kind;
 
 constexpr Seconds quick_step_timeout = 120;
 constexpr Seconds transfer_timeout = 1800;  // 200 MB at 1 Mbit/s
+constexpr Seconds slowest_creation = 60;
 constexpr Seconds longest_silence = 3600;
 constexpr Seconds longest_rest = 600;
 constexpr std::size_t most_adaptations_a_step = 3;
@@ -25,7 +26,9 @@ bool is_lasting(const Answer& failure) {
 }
 
 // A provider may still be taking in a batch whose sender is gone.
-Seconds time_to_appear(const BatchName& batch) { return 2 + static_cast<double>(batch.count) / 500; }
+Seconds time_to_appear(const BatchName& batch, const JudgeConfig& judge) {
+  return std::min(judge.timeout_seconds, slowest_creation) + static_cast<double>(batch.count) / 500;
+}
 
 }  // namespace
 
@@ -202,7 +205,7 @@ bool Courier::is_over(const std::string& label, Watch& watch) {
 
 bool Courier::is_lost(const NotedBatch& batch, Watch& watch) {
   watch.missed_since = std::min(watch.missed_since, now());
-  if (now() - watch.missed_since < time_to_appear(batch)) return false;
+  if (now() - watch.missed_since < time_to_appear(batch, judge_.config())) return false;
   // It was accepted, so it is paid for, and another key or address may well show it.
   if (!batch.id.empty()) {
     stop(
