@@ -1,28 +1,19 @@
-"""A run through every kind of trouble must end with the evidence of a calm one.
-
-ASSIZE_SOAK_CASES and ASSIZE_SOAK_SEED choose the size and the seed.
-"""
+"""A run through every kind of trouble must end with the evidence of a calm one."""
 
 import collections
-import contextlib
+import itertools
 import json
-import os
 import random
-import signal
-import subprocess
 import sys
 import time
 import zlib
-from pathlib import Path
 
 from provider import Provider, Raw, Reply, completion, error
-from workspace import case, jsonl
+from soaking import CASES, SEED, Killer, processes_left_in
+from workspace import case
 
-CASES = int(os.environ.get("ASSIZE_SOAK_CASES", 1500))
-SEED = int(os.environ.get("ASSIZE_SOAK_SEED", 1))
 CONCURRENCY = 32
 TIMEOUT = 2
-KILLS = 6 + CASES // 2000
 
 SCRIPT = """
 import json, sys, zlib
@@ -67,11 +58,13 @@ FAULTS = {
 class Storm:
     """Each case's first two requests may meet a fault. Which one follows from the seed."""
 
-    def __init__(self):
+    def __init__(self, killer):
+        self.killer, self.steps = killer, itertools.count()
         self.requests = collections.Counter()
         self.faults = collections.Counter()
 
     def __call__(self, asked):
+        self.killer.note_step(next(self.steps))
         name = asked.case
         self.requests[name] += 1
         dice = random.Random(f"{SEED} {name} {self.requests[name]}")
@@ -82,32 +75,10 @@ class Storm:
         return FAULTS[fault](asked)
 
 
-def workers_of(host):
-    with contextlib.suppress(OSError):
-        return [int(pid) for pid in Path(f"/proc/{host}/task/{host}/children").read_text().split()]
-    return []
-
-
-def descriptors_of(process):
-    with contextlib.suppress(OSError):
-        return len(os.listdir(f"/proc/{process}/fd"))
-    return 0
-
-
-def processes_in(folder):
-    found = []
-    for link in Path("/proc").glob("[0-9]*/cwd"):
-        with contextlib.suppress(OSError):
-            if link.readlink() == folder:
-                found.append(link.parent.name)
-    return found
-
-
 def test_a_stormy_run_equals_a_calm_one(project):
     names = [f"c{i}" for i in range(CASES)]
-    dice, storm, kills = random.Random(SEED), Storm(), collections.Counter()
-    doom = sorted(dice.sample(range(CASES), KILLS), reverse=True)
-    most_descriptors = starts = 0
+    killer = Killer(CASES)
+    storm = Storm(killer)
     project.write("judge.py", SCRIPT)
 
     with Provider(storm) as provider:
@@ -123,38 +94,15 @@ def test_a_stormy_run_equals_a_calm_one(project):
             },
             metrics__tone={"judge": "script"},
         )
-        stormy = []
-        while not stormy or any(row["status"] != "ok" for row in stormy):
-            starts += 1
-            assert starts <= KILLS + 5, [row for row in stormy if row["status"] != "ok"][:3]
-            with project.start("run", "--out", "stormy", stdout=subprocess.DEVNULL) as host:
-                while host.poll() is None:
-                    time.sleep(0.02)
-                    workers = workers_of(host.pid)
-                    most_descriptors = max(most_descriptors, *map(descriptors_of, [host.pid, *workers]))
-                    if doom and workers and len(storm.requests) > doom[-1]:
-                        doom.pop()
-                        victim = host.pid if kills.total() % 3 == 1 else dice.choice(workers)
-                        kills["host" if victim == host.pid else "worker"] += 1
-                        with contextlib.suppress(ProcessLookupError):
-                            os.kill(victim, signal.SIGKILL)
-            assert host.returncode in (0, -signal.SIGKILL)
-            if host.returncode == 0:
-                stormy = jsonl(project.root / "stormy/evidence.jsonl")
-
+        stormy = killer.whole_evidence(project)
         provider.script = calm
         reference = project.run("--store", "calm.db", timeout=120 + CASES / 100).rows
 
-    print(f"{CASES} cases, {storm.requests.total()} requests, {starts} starts", dict(kills), dict(storm.faults))
+    print(f"{CASES} cases, {storm.requests.total()} requests, {killer.starts} starts", killer.kills, storm.faults)
     assert stormy == reference
     assert [(row["id"], row["rationale"], row["value"]) for row in stormy] == [
         (name, name, score_of(name)) for name in names for _ in ("accuracy", "tone")
     ]
-    assert kills["host"] > 0 and kills["worker"] > 0
-    assert storm.requests.total() <= CASES + storm.faults.total() + 2 * CONCURRENCY * kills.total()
-    assert most_descriptors < 4 * CONCURRENCY + 30
-
-    patience = time.monotonic() + 10
-    while processes_in(project.root) and time.monotonic() < patience:
-        time.sleep(0.05)
-    assert processes_in(project.root) == []
+    assert storm.requests.total() <= CASES + storm.faults.total() + 2 * CONCURRENCY * killer.kills.total()
+    assert killer.most_descriptors < 4 * CONCURRENCY + 30
+    assert processes_left_in(project.root) == []
