@@ -88,6 +88,14 @@ TEST_CASE("people undo a judge's pass, and never lift its failure") {
   CHECK(read_by_people(90, 0).verdict().outcome == Outcome::fail);
 }
 
+TEST_CASE("a review of the judge's failures alone lifts no release") {
+  ReviewedRelease release = read_by_people(50, 13);
+  CHECK(release.verdict().outcome == Outcome::pass);
+  for (ReviewedRelease::Output& output : release.outputs)
+    output.labelled &= output.standing == Standing::failed;
+  CHECK(release.verdict().reasons == std::vector{Reason::inconclusive});
+}
+
 TEST_CASE("bad cases among the judge's passes ask for an audit, unless the release fails anyway") {
   CHECK(read_by_people(50, 5, 150).verdict().reasons == std::vector{Reason::audit_required});
   CHECK(read_by_people(50, 45, 150).verdict().reasons == std::vector{Reason::below_threshold});

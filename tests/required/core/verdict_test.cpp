@@ -47,6 +47,11 @@ void name_models(Trial& t, const CaseFacts& subject) {
   t.add(1, scored(1), subject);
 }
 
+void approved_on_distinct_cases(Trial& t) {
+  t.record.approval->cases = t.record.approval->groups = 500;
+  t.terms().min_cases = 475;
+}
+
 void profiled(Trial& t) {
   t.record.study.profile = profile_of(200, 100, "writer-1");
   t.record.study.passed_lengths = profile_of(140, 100).lengths;
@@ -103,6 +108,10 @@ TEST_CASE("evidence that is not fit blocks a gate, whatever it says") {
     {"judged before the study", [](Trial& t) { t.metric.facts->study = "s0"; }, blocked, {incomplete_evidence}},
     {"just enough cases", [](Trial& t) { t.terms().min_cases = 495; }, on_its_merits, its_reasons},
     {"too few cases", [](Trial& t) { t.terms().min_cases = 496; }, blocked, {dataset_changed}},
+    {"just enough groups", [](Trial& t) { approved_on_distinct_cases(t); t.metric.survey.groups = 380; }, on_its_merits, its_reasons},
+    {"enough cases only with repeats", [](Trial& t) { approved_on_distinct_cases(t); t.metric.survey.groups = 379; }, blocked, {dataset_changed}},
+    {"a must_pass case added", [](Trial& t) { t.record.approval->must_pass = {"a"}; t.metric.survey.must_pass = {"a", "b"}; }, on_its_merits, its_reasons},
+    {"a must_pass case swapped", [](Trial& t) { t.record.approval->must_pass = {"a"}; t.metric.survey.must_pass = {"b"}; }, blocked, {dataset_changed}},
     {"like the study", profiled, on_its_merits, its_reasons},
     {"a field lost", [](Trial& t) { profiled(t); t.metric.survey.profile.fields.erase("context"); }, blocked, {dataset_changed}},
     {"a field lost, audited", [&](Trial& t) { profiled(t); t.metric.survey.profile.fields.erase("context"); t.audit(audit); }, blocked, {dataset_changed}},
@@ -205,6 +214,7 @@ TEST_CASE("a baseline is held, missed or not comparable") {
     {"another fingerprint", [&](Trial& t) { steady(t); t.metric.baseline->facts->fingerprint->parts[0].digest = "r2"; }, blocked, incomparable},
     {"no fingerprint", [&](Trial& t) { steady(t); t.metric.baseline->facts->fingerprint.reset(); }, blocked, incomparable},
     {"another served model", [&](Trial& t) { steady(t); t.metric.baseline->served_models = {"j2"}; }, blocked, incomparable},
+    {"its judge passed the controls", [&](Trial& t) { steady(t); t.metric.baseline->facts->controls = Controls{.count = 20, .limit = 6, .passed = 6}; }, blocked, incomparable},
     {"it lacks a shard", [&](Trial& t) { steady(t); t.metric.baseline->whole = false; }, blocked, incomparable},
     {"it stopped early", [&](Trial& t) { steady(t); t.metric.baseline->facts->early_stop.emplace(); }, blocked, incomparable},
     {"both terms hold", [&](Trial& t) { steady(t); t.terms().threshold = 0.8; }, pass, {}},
@@ -213,6 +223,30 @@ TEST_CASE("a baseline is held, missed or not comparable") {
     {"one fails, one is let through", [&](Trial& t) { t.pair(90, scored(0), scored(0)); worse(t, 2); t.terms().threshold = 0.8; allow(t); }, fail, {below_threshold, inconclusive}},
   });
   // clang-format on
+}
+
+TEST_CASE("a check's unscored case could be a pass or a fail") {
+  Trial trial = judged(8, 9);
+  trial.add(1, unscored());
+  const Bounds bounds = exact_bounds(trial.metric.tally).bounds;
+  CHECK(bounds.lower == Approx(0.8));
+  CHECK(bounds.upper == Approx(0.9));
+}
+
+TEST_CASE("outputs like those of added labels are corrected by the judge's errors on those alone") {
+  Trial trial = judged(420);
+  profiled(trial);
+  const Confusion added{.tp = 40, .fn = 0, .fp = 15, .tn = 35};
+  for (StudyCase subject : study_of(added).cases) {
+    subject.cohort = 1;
+    trial.record.study.cases.push_back(subject);
+  }
+  trial.record.study.cohorts.push_back({profile_of(90, 100, "writer-2")});
+  CHECK(trial.verdict().outcome == pass);
+
+  trial.metric.survey.profile = profile_of(500, 100, "writer-2");
+  CHECK(trial.verdict().threshold.value().labels == added);
+  CHECK(trial.verdict().reasons == std::vector{inconclusive});
 }
 
 TEST_CASE("a judge whose fingerprint is unknown is not stale, and has no authority") {
