@@ -42,7 +42,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
     selection = Selection(config)
     config.pluginmanager.register(selection, "assize-selection")
-    config.pluginmanager.register(Recorder(selection), "assize-recorder")
+    config.pluginmanager.register(Recorder(), "assize-recorder")
     if not hasattr(config, "workerinput"):  # of xdist's processes, only the controller sees every test
         config.pluginmanager.register(Gates(config, selection), "assize-gates")
 

@@ -184,7 +184,9 @@ class Gates:
         draft = self._saved.with_suffix(f".{os.getpid()}")
         draft.write_text("".join(to_json(case) + "\n" for case in cases))
         draft.replace(self._saved)
-        self._summary.append(f"{len(cases)} outputs are saved in {os.path.relpath(self._saved)}")
+        self._summary.append(
+            f"Outputs: {os.path.relpath(self._saved)}, for `sample` and `approve` as --data or as the dataset's path"
+        )
 
     def _report(self, name: str, outcome: Outcome, seconds: float) -> None:
         """As xdist reports a test that ran elsewhere."""

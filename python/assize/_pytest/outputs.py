@@ -8,7 +8,7 @@ from typing import Any
 import pytest
 
 from .._cases import to_json
-from .selection import FIXTURE, Selection
+from .selection import FIXTURE, STABLE_ID
 
 
 class HandOver:
@@ -30,19 +30,18 @@ class HandOver:
 class Recorder:
     """Runs where the tests do."""
 
-    def __init__(self, selection: Selection) -> None:
-        self._selection = selection
+    def __init__(self) -> None:
         self._open: dict[pytest.Item, HandOver] = {}
 
     def open(self, test: pytest.Item) -> HandOver:
         # Nobody would notice if such a test were left out.
-        if test not in self._selection.stable_ids:
+        if STABLE_ID not in test.stash:
             pytest.fail(
                 f"A test that hands over outputs must lie within assize_tests, and have {FIXTURE} among its "
                 "parameters or those of its fixtures.",
                 pytrace=False,
             )
-        self._open[test] = HandOver(self._selection.stable_ids[test])
+        self._open[test] = HandOver(test.stash[STABLE_ID])
         return self._open[test]
 
     # Not in user_properties, which --junitxml would publish whatever the data policy says.
@@ -50,7 +49,7 @@ class Recorder:
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Generator[None, Any, None]:
         report = (yield).get_result()
         if call.when == "teardown" and item in self._open:
-            report.assize_outputs = (self._selection.stable_ids[item], self._open.pop(item).lines)
+            report.assize_outputs = (item.stash[STABLE_ID], self._open.pop(item).lines)
 
 
 @dataclass

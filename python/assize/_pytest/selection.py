@@ -9,6 +9,8 @@ from typing import Any, TypedDict
 import pytest
 
 FIXTURE = "assize_case"
+# Of a test that owes outputs. xdist's loadgroup changes its node id later, and with that its hash.
+STABLE_ID = pytest.StashKey[str]()
 
 
 class Roster(TypedDict):
@@ -40,11 +42,10 @@ class Selection:
         for place in self._scope:
             if not place.exists():
                 raise pytest.UsageError(f"assize_tests names {place}, which does not exist.")
-        self._found: set[pytest.Item | pytest.Collector] = set()
+        self._found: set[str] = set()
         self._opened: set[pytest.Collector] = set()
         self._lost: dict[str, str] = {}
         self._accounted_for: list[Path] = []
-        self.stable_ids: dict[pytest.Item, str] = {}
         self.roster: Roster | None = None
 
     # The innermost wrapper, which sees a module's tests before --lf drops some without a word.
@@ -62,17 +63,15 @@ class Selection:
             self._opened.add(collector)
         for node in report.result:
             if isinstance(node, pytest.Collector):
-                self._found.add(node)
+                self._found.add(node.nodeid)
             elif FIXTURE in getattr(node, "fixturenames", ()):
-                self._found.add(node)
-                self.stable_ids[node] = node.nodeid  # xdist's loadgroup adds to it later
+                self._found.add(node.nodeid)
+                node.stash[STABLE_ID] = node.nodeid
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
-        expected = [item.nodeid for item in session.items if item in self.stable_ids]
-        # By id, because two arguments that name one file may each collect it.
-        reached = {self.stable_ids.get(item) for item in session.items} | {node.nodeid for node in self._opened}
-        found = {self.stable_ids[node] if isinstance(node, pytest.Item) else node.nodeid for node in self._found}
-        left_out = sorted(name for name in found if name not in reached)
+        selected = [item for item in session.items if STABLE_ID in item.stash]
+        reached = {item.stash[STABLE_ID] for item in selected} | {node.nodeid for node in self._opened}
+        left_out = sorted(self._found - reached)
         opened = {node.path for node in self._opened}
         for file in self._test_files():
             if file not in opened and not _within(file, self._accounted_for):
@@ -81,7 +80,7 @@ class Selection:
                     self._lost[name] = "was not collected"
                 else:
                     left_out.append(name)
-        self.roster = {"expected": expected, "left_out": left_out, "lost": self._lost}
+        self.roster = {"expected": [item.nodeid for item in selected], "left_out": left_out, "lost": self._lost}
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["assize"] = self.roster
 
