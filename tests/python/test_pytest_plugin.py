@@ -1,6 +1,7 @@
 """Runs pytest on a small project. Its gate accepts any number of cases, so only the plugin can notice missing ones."""
 
 import os
+import re
 import subprocess
 import sys
 import textwrap
@@ -11,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 from environments import python_with
 from gating import approve, worth
-from workspace import assert_names, case, jsonl
+from workspace import BUILD, SOURCE, assert_names, case, jsonl
 
 import assize
 
@@ -109,7 +110,13 @@ def test_a_gate_fails_with_its_worst_cases_and_the_report(suite):
     assert "test_polite" not in session.message
 
 
-def test_xdist_makes_one_run_of_the_same_cases(suite):
+def pytest_7():
+    return python_with("pytest-7", Path(__file__).with_name("requirements-pytest-7.txt"))
+
+
+@pytest.mark.parametrize("old", [False, True], ids=["current", "pytest 7"])
+def test_xdist_makes_one_run_of_the_same_cases(suite, old):
+    suite.python = pytest_7() if old else sys.executable
     source = """
         @pytest.fixture
         def chat(assize_case):
@@ -244,7 +251,7 @@ def test_a_dry_run_judges_nothing(suite, option):
 
 
 def test_a_rerun_replaces_its_first_attempt_under_pytest_7(suite):
-    suite.python = python_with("pytest-7", Path(__file__).with_name("requirements-pytest-7.txt"))
+    suite.python = pytest_7()
     source = """
         replies = ["Thanks", "Go away"]
 
@@ -336,3 +343,22 @@ def test_it_is_inert_in_a_project_that_does_not_use_it(ungated):
     session = ungated.run("unit", ASSIZE_PROGRAM="absent")
     assert session.code == 0 and list(session.tests) == ["test_unit"] and not Path(".assize").exists()
     assert_names(ungated.run("evals").tests["test_good[0]"][1], "assize_tests")
+
+
+@pytest.mark.skipif(not (BUILD / "lib/assize/plugins/assize-command.so").exists(), reason="no plugin")
+def test_the_manuals_judge_gates_the_manuals_tests(project):
+    suite = Suite(project)
+    page = (SOURCE / "docs/python.md").read_text()
+    for name, content in re.findall(r"(?ms)^```(?:python|ini)\n# (\S+\.(?:py|ini))\n(.*?)^```$", page):
+        project.write(name, content)
+    project.write("assize.toml", re.search(r"(?ms)^```toml\n(\[dataset\].*?)^```$", page)[1])
+    articles = {f"Topic {number}": f"Fact {number}" for number in range(60)}
+    bot = f"ARTICLES = {articles}\ndef answer(topic): return ARTICLES[topic] if CONDITION else 'No'"
+    project.write("bot.py", bot.replace("CONDITION", "topic < 'Topic 5'"))
+    assert suite.run("tests").code == 0
+    labels = [row | {"label": row["output"] != "No"} for row in assize.sample(size=60).rows]
+    assert assize.calibrate("grounded", labels)
+    assize.approve("grounded", threshold=0.5, approver="release-owner", rationale="Agrees with the labels")
+    assert suite.run("tests").tests["grounded"][0] == "passed"
+    project.write("bot.py", bot.replace("CONDITION", "topic == 'Topic 1'"))
+    assert suite.run("tests").tests["grounded"][0] == "failure"

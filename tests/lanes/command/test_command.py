@@ -307,3 +307,15 @@ def test_a_key_among_the_arguments_is_refused(project, arguments, code):
     command = ["true", *(item.replace("@", "sk-canary-0123456789abcdef") for item in arguments)]
     project.configure({"adapter": "command", "command": command}, [case("1")])
     assert "canary" not in project.assize("check", code=code).err
+
+
+def test_a_copy_that_reports_a_failure_is_kept_unless_a_score_may_follow(project):
+    source = """
+        for count, number in enumerate(cases()):
+            if number == 1: print(json.dumps({"example_id": "1", "failure": 'no "score" today'}), flush=True)
+            elif number == 3: print(json.dumps({"failure": "only a log line"}), flush=True)
+            else: say(count / 10)
+    """
+    rows = persistently(project, source)
+    assert [row.get("value", row["status"]) for row in rows] == [0, "provider_error", 0.2, "malformed", 0]
+    assert 'no "score" today' in rows[1]["reason"]
