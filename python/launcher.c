@@ -9,8 +9,9 @@
 // Several Pythons can share a folder of commands, so the path goes through the record of this version.
 #define PROGRAM "assize_judge-@SKBUILD_PROJECT_VERSION@.dist-info/../assize/_native/bin/assize"
 
-// Where installers put packages: in a prefix, and with `pip install --target`.
-static const char* const places[] = {"../lib*/*/*-packages/" PROGRAM, "../" PROGRAM};
+// Where installers put packages: in a prefix, with `pip install --target`, and in the unpacked wheel that uv
+// can link to.
+static const char* const places[] = {"../lib*/*/*-packages/" PROGRAM, "../" PROGRAM, "../../" PROGRAM};
 
 // Finds a file by a pattern that is relative to this command's folder. The program ends soon, so none is
 // freed.

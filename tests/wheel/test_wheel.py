@@ -80,6 +80,14 @@ def test_a_link_to_the_command_works_as_pipx_and_uv_make_one(project, venv, comm
     use_installation(project.root / "assize", venv / "bin/python")
 
 
+def test_the_command_works_in_the_unpacked_wheel_that_uv_can_link_to(project, wheel):
+    shutil.unpack_archive(wheel, project.root, "zip")
+    (project.program,) = project.root.glob("*.data/scripts/assize")
+    for program in (project.program, project.root / "assize/_native/bin/assize"):
+        program.chmod(0o755)
+    project.assize("init", "starter")
+
+
 def test_a_copy_of_the_command_says_that_it_has_no_package(project, command):
     project.program = shutil.copy(command, project.root)
     assert_names(project.assize("--version", code=2).err, "package")
