@@ -161,6 +161,18 @@ def test_a_command_judge_gets_the_environments_python_and_none_of_the_libraries(
     assert "ASSIZE_PYTHON=another" in (installed.root / "variables").read_text().splitlines()
 
 
+def test_a_function_judge_imports_the_package_though_the_environment_is_not_activated(installed):
+    installed.write("judge.py", "import assize\n\n@assize.judge\ndef polite(output):\n    return True\n")
+    installed.configure({"function": "judge.py"}, [case("c")], metrics__accuracy={"rubric": None})
+    assert installed.run().metric["scored"] == 1
+
+
+def test_pytest_finds_the_plugin(project, venv, command):
+    (packages,) = venv.glob("lib/*/site-packages")
+    env = project.env | {"PYTHONPATH": str(packages)}
+    assert str(packages / "assize/pytest_plugin.py") in shell(sys.executable, "-m", "pytest", "-VV", env=env)
+
+
 def on_another_distribution(project):
     """From now on, Assize sees the project's `etc` as /etc, and nothing in the folder of Debian's OpenSSL."""
     if subprocess.run([*OWN_MOUNTS, "true"], capture_output=True).returncode != 0:
