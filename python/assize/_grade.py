@@ -1,7 +1,7 @@
 """Grades one case, with no project."""
 
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from ._cases import AnyPath, to_json, write_rows
 from ._errors import SetupError
@@ -9,11 +9,6 @@ from ._invocation import Invocation
 from ._process import nameless_file
 from ._results import Grade
 from ._steps import Steps
-
-
-class JudgeSource(Protocol):
-    def judge_table(self) -> Mapping[str, Any]:
-        """The keys of [judges.NAME]."""
 
 
 def _settings(table: Mapping[str, Any]) -> list[str]:
@@ -24,9 +19,7 @@ def _settings(table: Mapping[str, Any]) -> list[str]:
 
 
 def _add_judge(call: Invocation, judge: object) -> None:
-    if hasattr(judge, "judge_table"):
-        judge = judge.judge_table()
-    elif callable(judge):
+    if callable(judge):
         from ._in_process import serving
 
         judge = call.enter_context(serving(judge, call.scratch("requests"), call.scratch("replies")))
@@ -36,7 +29,7 @@ def _add_judge(call: Invocation, judge: object) -> None:
     elif judge is None or isinstance(judge, str | list | tuple):
         call.add(judge=judge)
     else:
-        raise SetupError("`judge` is a name in the configuration, a dict with an `adapter`, or an @assize.judge.")
+        raise SetupError("`judge` is a name in the configuration, a dict with an `adapter`, or a function.")
 
 
 def grade(
@@ -51,7 +44,7 @@ def grade(
     output_b: Any = None,
     check: str | None = None,
     rubric: AnyPath | None = None,
-    judge: str | Sequence[str] | Mapping[str, Any] | Callable[..., Any] | JudgeSource | None = None,
+    judge: str | Sequence[str] | Mapping[str, Any] | Callable[..., Any] | None = None,
     metric: str | None = None,
     config: AnyPath | None = None,
     **settings: Any,

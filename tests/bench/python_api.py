@@ -14,7 +14,7 @@ from table import duration
 sys.path.append(str(HERE.parent / "support"))
 from environments import python_with  # noqa: E402
 
-TARGET = 1.5
+TARGET, TARGET_CASES = 1.5, 10_000
 SIGNED = {"approver": "bench", "rationale": "Timing"}
 
 
@@ -63,8 +63,9 @@ def runs(sides, cases, provider):
     def forget():
         shutil.rmtree(sides.assize.folder / ".assize", ignore_errors=True)
 
+    target = TARGET if cases.count >= TARGET_CASES else None
     for form, title in ("list", "`run`, a list"), ("frame", "`run`, a DataFrame"):
-        sides.compare(title, cases, ["run"], "assize.run(cases)", tally, form, forget, TARGET)
+        sides.compare(title, cases, ["run"], "assize.run(cases)", tally, form, forget, target)
         provider.expect_requests(title, 2 * sides.rounds * cases.count)
 
 

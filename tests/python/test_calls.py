@@ -145,15 +145,11 @@ def test_grade_takes_a_pair_a_conversation_and_criteria(project):
     assert assize.grade("Hello", criteria=["Greets", "Signs"], grader="checklist", judge=judge).value == 0.5
 
 
-def test_grade_takes_a_judge_by_name_or_from_an_object(project):
-    class Source:
-        def judge_table(self):
-            return project.scripted([scored("1", 0.25)])
-
-    project.configure(Source().judge_table())
-    for choice in {"judge": "main", "rubric": "Is it?"}, {"judge": Source(), "rubric": "tone"}, {"metric": "accuracy"}:
+def test_grade_takes_a_judge_by_name_or_as_its_table(project):
+    table = project.scripted([scored("1", 0.25)])
+    project.configure(table)
+    for choice in {"judge": "main", "rubric": "Is it?"}, {"judge": table}, {"metric": "accuracy"}:
         grade = assize.grade("Hello", **choice)
-        assert not grade
-        assert grade.value == (None if choice.get("rubric") == "tone" else 0.25)
+        assert (grade.value, bool(grade)) == (0.25, False)
     with pytest.raises(assize.SetupError):
-        assize.grade("Hello", judge=len)
+        assize.grade("Hello", judge={"model": "small"})
