@@ -17,6 +17,12 @@ ONE_SHOT = {"adapter": "command", "command": [sys.executable, "-I", str(HERE / "
 PERSISTENT = ONE_SHOT | {"persistent": True}
 
 
+def toml(value):
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key} = {toml(item)}" for key, item in value.items()) + "}"
+    return json.dumps(value, ensure_ascii=False)
+
+
 def openai(provider, concurrency):
     trust = {"ca_file": str(provider.pem)} if provider.pem else {}
     return {"adapter": "openai", "base_url": provider.url, "model": MODEL, "concurrency": concurrency, **trust}
@@ -53,10 +59,10 @@ class Assize:
         with (self.folder / "assize.toml").open("w", encoding="utf-8") as file:
             for table, keys in tables.items():
                 print(f"[{table}]", file=file)
-                file.writelines(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in keys.items())
+                file.writelines(f"{key} = {toml(value)}\n" for key, value in keys.items())
 
-    def command(self, *arguments):
-        usage, out = self.rig.time([*self.launcher, self.program, *arguments, "--json"], self.folder)
+    def command(self, *arguments, status=0):
+        usage, out = self.rig.time([*self.launcher, self.program, *arguments, "--json"], self.folder, status=status)
         return usage, json.loads(out)
 
     def approve(self, *terms):

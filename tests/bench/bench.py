@@ -11,6 +11,7 @@ from pathlib import Path
 
 import measuring
 from checks import checks
+from features import features
 from lanes import lanes
 from limits import limits, million
 from pages import pages
@@ -18,10 +19,9 @@ from peer_tools import PEERS, Promptfoo
 from python_api import python
 from ranking import Evalica, ranking
 from rig import BenchError, Rig
-from sections import commands, reading
 from targets import targets
 
-SECTIONS = ("targets", "ranking", "limits", "commands", "reading", "python")
+SECTIONS = ("targets", "ranking", "limits", "features", "python")
 # These take minutes each, and `checks` a quarter of an hour. The pages need two browsers.
 ON_REQUEST = ("million", "lanes", "checks", "pages")
 
@@ -67,7 +67,7 @@ def main():
             checks(rig, options.size, options.peers and Promptfoo(rig, options.peers.resolve()))
         if "ranking" in chosen:
             ranking(rig, options.size, options.peers and Evalica(rig, options.peers.resolve()))
-        for section in (limits, million, lanes, commands, reading, python, pages):
+        for section in (limits, million, lanes, features, python, pages):
             if section.__name__ in chosen:
                 section(rig, options.size)
     seconds = time.monotonic() - start

@@ -33,7 +33,7 @@ def list_of(shape=dict, before="", after=""):
 
 def write_csv(path, rows):
     with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, COLUMNS)
+        writer = csv.DictWriter(file, COLUMNS, extrasaction="ignore")
         writer.writeheader()
         writer.writerows(rows)
 
@@ -91,7 +91,6 @@ class Container:
     title: str
     name: str
     write: Callable
-    piped: bool = False
     text_length: int | None = None  # to which the input and the output are each cut
 
     def rows(self, cases):
@@ -102,13 +101,12 @@ class Container:
 
 CONTAINERS = (
     Container("JSON Lines", "cases.jsonl", lines_of()),
-    Container("JSON array", "cases.json", list_of()),
+    Container("a JSON array", "cases.json", list_of()),
     Container("CSV", "cases.csv", write_csv),
     Container("JSON Lines, gzip", "cases.jsonl.gz", lines_of(opener=gzip.open, compresslevel=1)),
-    Container("JSON Lines, piped from `cat`", "cases.jsonl", lines_of(), piped=True),
-    Container("Workbook", "cases.xlsx", write_workbook),
+    Container("a workbook", "cases.xlsx", write_workbook),
     Container("promptfoo's lines, through jq", "results.jsonl", lines_of(promptfoo_row)),
-    # 100,000 longer cases would be over the limit for one document.
+    # Longer cases would be over the limit for one document.
     Container(
         "promptfoo's document, 160 characters a case",
         "results.json",

@@ -18,7 +18,7 @@ from rig import BenchError, Rig  # noqa: E402
 
 
 def test_every_table_is_printed():
-    sections = ["targets", "ranking", "limits", "million", "lanes", "commands", "reading", "python"]
+    sections = ["targets", "ranking", "limits", "million", "lanes", "features", "python"]
     out = subprocess.check_output(
         [sys.executable, HERE / "bench.py", "--smoke", "--build", BUILD, *sections], text=True
     )
@@ -27,7 +27,7 @@ def test_every_table_is_printed():
         "command, one-shot",
         "under 64 MB",
         "`compare`",
-        "Workbook",
+        "Reading a workbook",
         "`grade`",
         "under 128 MB",
         "Tool",

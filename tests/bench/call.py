@@ -1,0 +1,10 @@
+"""Makes one call of the Python package, which its argument gives as JSON, and prints the result's document."""
+
+import json
+import sys
+
+import assize
+
+name, operands, options = json.loads(sys.argv[1])
+result = getattr(assize, name)(*([operands] if name == "pairs" else operands), **options)
+print(json.dumps(result.json))
