@@ -25,6 +25,20 @@ struct Tag {
   static void fields(auto& self, auto& visit) { visit(self.name, self.text); }
 };
 
+// What is known of a case's texts without them. All are 0 for a case with no output, and in format 1.
+struct Measures {
+  // Digests of the texts alone, the same in every run. 0 for a text that is absent.
+  std::uint64_t input = 0;
+  std::uint64_t context = 0;
+  std::size_t length = 0;  // of the output, in characters
+  std::size_t length_b = 0;
+  std::uint8_t filled = 0;  // a bit for each field that says something; never stored
+
+  static void fields(auto& self, auto& visit) {
+    visit(self.input, self.context, self.length, self.length_b, self.filled);
+  }
+};
+
 // What identifies a case without its text.
 struct CaseFacts {
   std::string id;
@@ -39,12 +53,13 @@ struct CaseFacts {
   bool no_output = false;  // its file records that the request for the output failed
   bool must_pass = false;
   std::vector<Tag> tags;
+  Measures measures;
 
   bool has_text() const { return !withheld && !no_output; }
 
   static void fields(auto& self, auto& visit) {
     visit(self.id, self.position, self.input_key, self.text_key, self.model, self.model_b, self.withheld,
-          self.group, self.no_output, self.must_pass, self.tags);
+          self.group, self.no_output, self.must_pass, self.tags, self.measures);
   }
 };
 

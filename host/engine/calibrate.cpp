@@ -18,10 +18,10 @@ Cohort cohort_of(const Study& study, const LabelledCases& labelled,
   Cohort cohort;
   for (const std::size_t position : positions) {
     if (!study.cases[position].values.front()) continue;
-    const Case subject = labelled.dataset.at(position);
+    const CaseFacts subject = labelled.dataset.facts_of(position);
     add_to_profile(cohort.profile, subject);
     if (passes(study.cases[position].label, study.pass_score))
-      cohort.passed_lengths.add(output_length(*subject.text));
+      cohort.passed_lengths.add(output_length(subject));
     for (auto [other, end] = labelled.models.equal_range(position); other != end; ++other)
       cohort.profile.models.insert(other->second);
   }

@@ -111,7 +111,7 @@ bool Decision::needs_every_case(const std::string& metric) const {
 void Decision::check_audit(const Dataset& dataset) const {
   if (!audit_) return;
   Audit::Check check(*audit_, dataset.facts());
-  for (std::size_t position = 0; position < dataset.size(); ++position) check.add(dataset.at(position).facts);
+  for (std::size_t position = 0; position < dataset.size(); ++position) check.add(dataset.facts_of(position));
   check.finish();
 }
 

@@ -5,7 +5,6 @@
 
 #include "core/slices.hpp"
 #include "support/folding.hpp"
-#include "support/text.hpp"
 
 namespace assize {
 namespace {
@@ -35,29 +34,25 @@ struct Members {
 
 }  // namespace
 
-std::size_t output_length(const CaseText& text) {
-  const Field* second = text.find(FieldName::output_b);
-  return count_characters(text.output().text) + (second ? count_characters(second->text) : 0);
-}
-
-void add_to_profile(Profile& profile, const Case& subject) {
-  for (const std::string* model : {&subject.facts.model, &subject.facts.model_b}) {
+void add_to_profile(Profile& profile, const CaseFacts& subject) {
+  for (const std::string* model : {&subject.model, &subject.model_b}) {
     if (!model->empty()) profile.models.insert(*model);
   }
-  if (!subject.text) return;
+  if (!subject.has_text()) return;
   ++profile.cases;
-  if (!subject.facts.model.empty()) ++profile.named;
-  for (const auto& [name, field] : *subject.text) {
+  if (!subject.model.empty()) ++profile.named;
+  for (const FieldName name : all_of<FieldName>()) {
     // A metric that reads the criteria needs them, and no other may be blocked for lack of them.
-    if (name != FieldName::criteria && !field.says_nothing()) ++profile.fields[std::string(name_of(name))];
+    if (name != FieldName::criteria && (subject.measures.filled & bit_of(name)) != 0)
+      ++profile.fields[std::string(name_of(name))];
   }
-  profile.lengths.add(output_length(*subject.text));
+  profile.lengths.add(output_length(subject));
 }
 
 std::vector<std::uint32_t> positions_matching(const Dataset& dataset, const Where& where) {
   std::vector<std::uint32_t> positions;
   for (std::uint32_t position = 0; position < dataset.size(); ++position) {
-    if (where.empty() || matches(where, dataset.at(position).facts)) positions.push_back(position);
+    if (where.empty() || matches(where, dataset.facts_of(position))) positions.push_back(position);
   }
   return positions;
 }
@@ -67,14 +62,13 @@ Survey survey(const Dataset& dataset, const DatasetConfig& config, const Where& 
   Members all;
   std::map<std::pair<std::string, std::string>, Members> slices;
   for (std::size_t position = 0; position < dataset.size(); ++position) {
-    const Case subject = dataset.at(position);
-    if (!matches(where, subject.facts)) continue;
+    const CaseFacts subject = dataset.facts_of(position);
+    if (!matches(where, subject)) continue;
     add_to_profile(found.profile, subject);
-    if (subject.facts.must_pass) found.must_pass.insert(subject.facts.id);
-    all.add(subject.facts);
+    if (subject.must_pass) found.must_pass.insert(subject.id);
+    all.add(subject);
     for (const std::string& column : config.slices) {
-      each_value(subject.facts, column,
-                 [&](const std::string& value) { slices[{column, value}].add(subject.facts); });
+      each_value(subject, column, [&](const std::string& value) { slices[{column, value}].add(subject); });
     }
   }
   found.cases = all.cases;

@@ -7,10 +7,10 @@
 namespace assize {
 
 // In characters; of a pair, both outputs'.
-std::size_t output_length(const CaseText& text);
+inline std::size_t output_length(const CaseFacts& of) { return of.measures.length + of.measures.length_b; }
 
 // A case without text adds only its models.
-void add_to_profile(Profile& profile, const Case& subject);
+void add_to_profile(Profile& profile, const CaseFacts& subject);
 
 // Rising.
 std::vector<std::uint32_t> positions_matching(const Dataset& dataset, const Where& where);

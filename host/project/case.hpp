@@ -18,6 +18,7 @@ enum class FieldName { input, output, output_b, reference, context, criteria };
 constexpr auto names_of(FieldName) {
   return std::array{"input", "output", "output_b", "reference", "context", "criteria"};
 }
+constexpr unsigned bit_of(FieldName name) { return 1U << static_cast<unsigned>(name); }
 
 struct Field {
   std::string text;         // valid UTF-8

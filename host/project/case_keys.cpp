@@ -35,6 +35,12 @@ std::uint64_t folded_in(std::uint64_t key, FieldName name, std::uint64_t text_ha
   return std::hash<std::string_view>()({reinterpret_cast<const char*>(words.data()), sizeof words});
 }
 
+std::uint64_t digest_of(const Field* field) {
+  if (!field) return 0;
+  const std::string_view text = trim(field->text);
+  return (text.find('\r') == text.npos ? sha256(text) : sha256(unix_line_endings(text))).prefix();
+}
+
 }  // namespace
 
 std::optional<json::Value> structure_in(std::string_view text) {
@@ -80,6 +86,14 @@ CaseKeys keys_of(std::string_view id, const CaseText& text) {
   }
   keys.text = whole.finish().prefix();
   return keys;
+}
+
+Measures measures_of(const CaseText& text) {
+  const Field* second = text.find(FieldName::output_b);
+  Measures measures{digest_of(text.find(FieldName::input)), digest_of(text.find(FieldName::context)),
+                    count_characters(text.output().text), second ? count_characters(second->text) : 0};
+  for (const auto& [name, field] : text) measures.filled |= field.says_nothing() ? 0 : bit_of(name);
+  return measures;
 }
 
 }  // namespace assize

@@ -26,4 +26,6 @@ struct CaseKeys {
 // Blind to line endings, surrounding white space, the layout of JSON, and absent against empty.
 CaseKeys keys_of(std::string_view id, const CaseText& text);
 
+Measures measures_of(const CaseText& text);
+
 }  // namespace assize

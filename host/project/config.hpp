@@ -108,6 +108,7 @@ struct MetricConfig {
 };
 
 bool matches(const Where& where, const CaseFacts& subject);
+std::string where_value(std::string_view text);  // the form in which a Where holds and compares values
 
 struct JudgingConfig {
   std::size_t max_parse_retries = 1;

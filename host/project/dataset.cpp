@@ -9,22 +9,28 @@
 
 namespace assize {
 
-CaseEntry Dataset::entry(std::size_t position) const {
-  return unpack<CaseEntry>(spool_.read(offsets_.at(position)));
+Dataset::Stored Dataset::entry(std::size_t position) const {
+  return unpack<Stored>(entries_.read(offsets_.at(position)));
+}
+
+CaseFacts Dataset::facts_of(std::size_t position) const {
+  auto subject = unpack<CaseFacts>(entries_.read(offsets_.at(position)));
+  subject.group = groups_.of(position);
+  return subject;
 }
 
 Case Dataset::at(std::size_t position, Reader reader) const {
-  CaseEntry stored;
-  Case subject;
-  Unpacker{spool_.read(offsets_.at(position))}(stored, subject.content_key);
-  if (reader == Reader::check ? !stored.no_output : stored.has_text()) subject.text = std::move(stored.text);
+  Stored stored = entry(position);
+  Case subject{.content_key = stored.content_key};
+  if (reader == Reader::check ? !stored.no_output : stored.has_text())
+    subject.text = unpack<CaseText>(texts_.read(stored.text_offset));
   subject.facts = static_cast<CaseFacts&&>(stored);
   subject.facts.group = groups_.of(position);
   return subject;
 }
 
 Place Dataset::place(std::size_t position) const {
-  const CaseEntry stored = entry(position);
+  const Stored stored = entry(position);
   return {stored.file.empty() ? file_ : stored.file, stored.line};
 }
 
@@ -43,6 +49,7 @@ void DatasetBuilder::add(CaseEntry entry) {
                     dataset_.place(0).line));
   }
   if (entry.id.empty()) entry.id = std::to_string(dataset_.size() + 1);
+  if (!entry.no_output) entry.measures = measures_of(entry.text);
   // Only the keys see this. A failed request is no copy of an empty output, nor of another failed request.
   if (entry.no_output) entry.text.set(FieldName::output, {"no output: " + entry.id});
   const CaseKeys keys = keys_of(entry.id, entry.text);
@@ -56,7 +63,8 @@ void DatasetBuilder::add(CaseEntry entry) {
   for (const auto& [name, field] : entry.text)
     dataset_.facts_.has_conversations = dataset_.facts_.has_conversations || conversation_of(field);
   entry.withheld |= !may_be_sent(policy_);
-  dataset_.offsets_.push_back(dataset_.spool_.pack(entry, keys.content));
+  const Spool::Offset text_offset = dataset_.texts_.pack(std::exchange(entry.text, {}));
+  dataset_.offsets_.push_back(dataset_.entries_.pack(entry, keys.content, text_offset));
 }
 
 Dataset DatasetBuilder::finish(Ids ids) && {

@@ -39,6 +39,7 @@ class Dataset {
   // A check sends nothing anywhere, so it alone gets the text of a withheld case.
   enum class Reader { anyone, check };
   Case at(std::size_t position, Reader reader = Reader::anyone) const;
+  CaseFacts facts_of(std::size_t position) const;  // far cheaper, since it reads no text
   Place place(std::size_t position) const;
   std::string sample(std::size_t position) const { return entry(position).sample; }
 
@@ -46,12 +47,22 @@ class Dataset {
   friend class DatasetBuilder;
   Dataset() = default;
 
-  CaseEntry entry(std::size_t position) const;
+  struct Stored : CaseEntry {  // without its text
+    std::uint64_t content_key = 0;
+    Spool::Offset text_offset = 0;
+
+    static void fields(auto& self, auto& visit) {
+      CaseEntry::fields(self, visit);
+      visit(self.content_key, self.text_offset);
+    }
+  };
+  Stored entry(std::size_t position) const;
 
   std::string file_;
   DatasetFacts facts_;
-  Spool spool_;
-  std::deque<Spool::Offset> offsets_;
+  Spool entries_;
+  Spool texts_;
+  std::deque<Spool::Offset> offsets_;  // of the entries
   Groups groups_;
 };
 

@@ -1,6 +1,6 @@
 #include "records/row_json.hpp"
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 #include <map>
 
 #include "records/formats.hpp"
@@ -152,22 +152,37 @@ void append_row(std::string& out, const Row& row) {
     key(out, "tags");
     json::append(out, tags_as_json(subject.tags));
   }
-  if (subject.group) out += fmt::format(R"(, "group": {})", *subject.group);
-  out += fmt::format(R"(, "position": {}, "input_key": "{:016x}", "text_key": "{:016x}"}})", subject.position,
-                     subject.input_key, subject.text_key);
+  const auto add = [&](auto format, std::uint64_t number) {
+    fmt::format_to(std::back_inserter(out), format, number);
+  };
+  const Measures& measures = subject.measures;
+  if (measures.input != 0) add(FMT_COMPILE(R"(, "input_digest": "{:016x}")"), measures.input);
+  if (measures.context != 0) add(FMT_COMPILE(R"(, "context_digest": "{:016x}")"), measures.context);
+  if (measures.length > 0) add(FMT_COMPILE(R"(, "length": {})"), measures.length);
+  if (measures.length_b > 0) add(FMT_COMPILE(R"(, "length_b": {})"), measures.length_b);
+  if (subject.group) add(FMT_COMPILE(R"(, "group": {})"), *subject.group);
+  add(FMT_COMPILE(R"(, "position": {})"), subject.position);
+  add(FMT_COMPILE(R"(, "input_key": "{:016x}")"), subject.input_key);
+  add(FMT_COMPILE(R"(, "text_key": "{:016x}"}})"), subject.text_key);
 }
 
 Row read_row(const json::Value& object) {
-  CaseFacts subject{.id = object.at("id").as_string(),
-                    .position = object.at("position").as_count(),
-                    .input_key = read_whole(object.at("input_key").as_string(), 16),
-                    .text_key = read_whole(object.at("text_key").as_string(), 16),
-                    .model = or_default(object["model"]),
-                    .model_b = or_default(object["model_b"]),
-                    .withheld = object["withheld"] == true,
-                    .group = from_json<std::optional<std::size_t>>(object["group"]),
-                    .no_output = object["no_output"] == true,
-                    .must_pass = object["must_pass"] == true};
+  const auto digest = [](const json::Value& hex) {
+    return hex.is_null() ? 0 : read_whole(hex.as_string(), 16);
+  };
+  CaseFacts subject{
+      .id = object.at("id").as_string(),
+      .position = object.at("position").as_count(),
+      .input_key = read_whole(object.at("input_key").as_string(), 16),
+      .text_key = read_whole(object.at("text_key").as_string(), 16),
+      .model = or_default(object["model"]),
+      .model_b = or_default(object["model_b"]),
+      .withheld = object["withheld"] == true,
+      .group = from_json<std::optional<std::size_t>>(object["group"]),
+      .no_output = object["no_output"] == true,
+      .must_pass = object["must_pass"] == true,
+      .measures = {digest(object["input_digest"]), digest(object["context_digest"]),
+                   or_default<std::size_t>(object["length"]), or_default<std::size_t>(object["length_b"])}};
   if (const json::Value* tags = object.find("tags")) {
     for (const auto& [name, value] : tags->as_object()) {
       for (const json::Value& text : value.if_array() ? value.as_array() : json::Array{value})

@@ -61,8 +61,8 @@ class Assize:
                 print(f"[{table}]", file=file)
                 file.writelines(f"{key} = {toml(value)}\n" for key, value in keys.items())
 
-    def command(self, *arguments, status=0):
-        usage, out = self.rig.time([*self.launcher, self.program, *arguments, "--json"], self.folder, status=status)
+    def command(self, *arguments, statuses=(0,)):
+        usage, out = self.rig.time([*self.launcher, self.program, *arguments, "--json"], self.folder, statuses=statuses)
         return usage, json.loads(out)
 
     def approve(self, *terms):

@@ -21,9 +21,9 @@ from ranking import Evalica, ranking
 from rig import BenchError, Rig
 from targets import targets
 
-SECTIONS = ("targets", "ranking", "limits", "features", "python")
+SECTIONS = ("targets", "ranking", "limits", "features")
 # These take minutes each, and `checks` a quarter of an hour. The pages need two browsers.
-ON_REQUEST = ("million", "lanes", "checks", "pages")
+ON_REQUEST = ("python", "million", "lanes", "checks", "pages")
 
 
 def machine():

@@ -131,7 +131,7 @@ class Rig:
             subprocess.run([*request.split(), *files], check=True, capture_output=True)
         return pem
 
-    def time(self, command, folder, env=None, status=0):
+    def time(self, command, folder, env=None, statuses=(0,)):
         """Gives the command's Usage and standard output. None of the user's keys, proxies or settings reach it."""
         report = self.scratch / "usage.txt"
         done = subprocess.run(
@@ -142,7 +142,7 @@ class Rig:
             capture_output=True,
             encoding="utf-8",
         )
-        if done.returncode != status:
+        if done.returncode not in statuses:
             output = done.stdout[-2000:] + done.stderr[-2000:]
             raise BenchError(f"{' '.join(map(str, command))} exited with {done.returncode}\n{output}")
         wall, cpu, kilobytes = map(float, report.read_text().split())

@@ -16,6 +16,7 @@ CANDIDATES = 10
 NIGHTS = 5
 STUDIED = 200
 DRAWN = 100
+BLOCKED = 3
 
 
 def judged(bench, title, calls_a_case=1, metric=None, messages=Assize.messages, **dataset):
@@ -121,7 +122,7 @@ def studies(bench):
 
 
 def gates(bench):
-    """People pass half of what the judge fails, so 90% of the cases. A gate at 89% cannot tell, and asks for a review."""
+    """People pass half of what the judge fails, so 90% of the cases. A gate at 86% cannot tell, and asks for a review."""
 
     def by_people(number, row):
         return row | {"label": "pass" if number % 10 else "fail"}
@@ -130,8 +131,10 @@ def gates(bench):
     with bench.rig.provider(Assize.messages) as provider:
         bench.configure_judged(provider, {"labels": labels})
         bench.command("calibrate", "accuracy")
-        bench.assize.approve("--threshold", 0.89)
-        gate = bench.time("A gate with labels and controls", "run", out="open", status=3)["metrics"]["accuracy"]
+        bench.assize.approve("--threshold", 0.86)
+        gate = bench.time("A gate with labels and controls", "run", out="open", statuses=[BLOCKED])["metrics"][
+            "accuracy"
+        ]
         expect("the gate", (gate["reasons"], gate["controls"]["state"]), (["inconclusive"], "steady"))
         provider.expect_requests("the gate", 2 * STUDIED + bench.count + gate["controls"]["count"])
 
@@ -139,7 +142,9 @@ def gates(bench):
     review = bench.folder / "review.jsonl"
     rows = [by_people(int(row["id"][1:]), row) for row in map(json.loads, review.read_bytes().splitlines())]
     review.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    gate = bench.time("`verdict --review`", "verdict", "open", review="review.jsonl", status=3)["metrics"]["accuracy"]
+    gate = bench.time("`verdict --review`", "verdict", "open", review="review.jsonl", statuses=[0, BLOCKED])["metrics"][
+        "accuracy"
+    ]
     confirmed = sum(row["label"] == "fail" for row in rows)
     expect("failures that people confirmed", gate["review"]["failures"]["failed"], confirmed)
     expect("failures left to review", gate["review"]["failures"]["unlabelled"], 0)

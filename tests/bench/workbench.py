@@ -42,12 +42,12 @@ class Workbench:
         judges = {name: openai(provider, AT_ONCE) | {"model": name} for name in ("small", "medium", "large")}
         self.configure({"accuracy": {"judge": "small", "rubric": "rubric.md"} | (metric or {})}, judges, **dataset)
 
-    def command(self, name, *operands, status=0, **options):
+    def command(self, name, *operands, statuses=(0,), **options):
         words = ["calibrate", "--trial"] if name == "trial" else [name]
         for option, given in options.items():
             for value in given if isinstance(given, list) else [given]:
                 words += [f"--{option}"] if value is True else [f"--{option}", value]
-        return self.assize.command(*words, *operands, status=status)
+        return self.assize.command(*words, *operands, statuses=statuses)
 
     call = command
 
@@ -62,7 +62,7 @@ class Workbench:
 
 
 class PythonWorkbench(Workbench):
-    def call(self, name, *operands, status=0, **options):
+    def call(self, name, *operands, statuses=(0,), **options):
         command = [sys.executable, HERE / "call.py", json.dumps([name, operands, options])]
         env = {
             "PYTHONPATH": str(HERE.parents[1] / "python"),

@@ -1,6 +1,5 @@
-// The input is something that Assize wrote and reads back: a calibration record, a line of evidence or of
-// measures, or the cases' texts, plain or as gzip.
-#include "analysis/measures.hpp"
+// The input is something that Assize wrote and reads back: a calibration record, a line of evidence, or the
+// cases' texts, plain or as gzip.
 #include "fuzz.hpp"
 #include "import/gzip.hpp"
 #include "plugin/temporary_folder.hpp"
@@ -35,8 +34,6 @@ std::string rewritten_row(std::string_view text) {
   return line;
 }
 
-std::string rewritten_measures(std::string_view text) { return measures_line(read_measures_line(text)); }
-
 std::optional<std::string> unpacked(const Pieces& packed) try {
   const Pieces pieces = unpacked_if_gzip("cases.gz", packed);
   std::string whole;
@@ -68,8 +65,7 @@ void inspect_case_texts(std::string_view input) {
 }  // namespace
 
 void exercise(std::string_view input) {
-  for (const auto rewrite : {rewritten_record, rewritten_row, rewritten_measures})
-    inspect_round_trip(input, rewrite);
+  for (const auto rewrite : {rewritten_record, rewritten_row}) inspect_round_trip(input, rewrite);
   promise(unpacked(pieces_of(input, input.size())) == unpacked(pieces_of(input, 1 + input.size() % 13)),
           "where the pieces are cut changes nothing");
   if (input.starts_with('\x1f') || input.starts_with(R"({"position":)")) inspect_case_texts(input);

@@ -1,6 +1,7 @@
 """The whole text of the cases, in a run's folder and in the pages that are made from it."""
 
 import gzip
+import random
 import shutil
 
 import pytest
@@ -67,3 +68,14 @@ def test_a_comparison_of_large_runs_has_every_fall_with_both_outputs(project):
     outputs = [text["output"] for text in packed(project.root / "c.html", "texts")]
     assert outputs == [cases[i]["output"] for i in changed for cases in (old, new)]
     assert all(one["first"]["text"] for one in said["metrics"]["accuracy"][1]["against_first"]["changed"])
+
+
+def test_texts_of_many_blocks_survive_a_verdict_whether_packed_or_not(project):
+    chance = random.Random(1)
+    project.configure(cases=[case(f"c{n}") | {"output": chance.randbytes(10_000).hex()} for n in range(40)])
+    folder = project.run().folder
+    texts = case_texts(folder)
+    assert case_texts(project.run(folder, command="verdict").folder) == texts
+    file = folder / "case-texts.jsonl.gz"
+    file.write_bytes(gzip.decompress(file.read_bytes()))
+    assert case_texts(project.run(folder, command="verdict").folder) == texts

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 from gating import OUTPUTS, approve, decide, gate, release
-from workspace import SOURCE, jsonl
+from workspace import SOURCE, assert_keeps, jsonl
 
 RECORD = "calibration/accuracy.json"
 
@@ -25,7 +25,7 @@ def test_the_gate_passes_from_its_store_and_says_what_a_new_study_would_add(old)
     run, then = decide(old, "--store", "store.db"), verdict_in(old, "run")
     assert (run.metric["verdict"], run.lane["calls"], run.lane["reused"]) == ("pass", 0, 60)
     assert run.metric["gate"] == pytest.approx(then["gate"] | {"min_cases": None, "each_slice": []})
-    assert run.rows == jsonl(old.root / "run/evidence.jsonl")
+    assert_keeps(run.rows, jsonl(old.root / "run/evidence.jsonl"))
     assert (old.root / RECORD).read_bytes() == record
 
     gate(old, "--threshold", 0.5, model="writer-1")

@@ -7,7 +7,7 @@ import pytest
 from contests import answers, meeting, series
 from gating import OUTPUTS, gate, release, worth
 from pytest import approx
-from workspace import SOURCE, assert_names, jsonl, numbers
+from workspace import SOURCE, assert_names, numbers
 
 
 def judged(project, cases, *arguments, **tables):
@@ -130,7 +130,6 @@ def test_unscored_cases_are_counted_and_skipped(project):
         case["data_policy"] = "forbidden"
     ranking = rank(project, judged(project, cases))
     assert (column(ranking, "cases"), column(ranking, "unscored"), ranking["unranked"]) == ([10, 8], [0, 2], ["closed"])
-    assert len(jsonl(project.root / "run1/measures.jsonl")) == 18
 
 
 def test_each_metric_has_its_own_order(project):
@@ -220,20 +219,30 @@ def test_shards_rank_as_the_whole_run_does(project):
     whole = judged(project, cases)
     shards = [project.run("--shard", f"{n}/3").folder for n in (1, 2, 3)]
     merged = project.run(*shards, command="verdict").folder
-    assert (merged / "measures.jsonl").read_bytes() == (project.root / whole / "measures.jsonl").read_bytes()
+    assert rank(project, merged)["candidates"] == rank(project, whole)["candidates"]
     assert column(rank(project, *shards), "lower") == approx(column(rank(project, whole), "lower"))
 
 
-def test_a_damaged_file_of_measures_stops_only_a_ranking(project):
-    run = judged(project, answers("one", passing(15, 20)) + answers("two", passing(9, 20)))
-    before = rank(project, run)
-    measures = project.root / run / "measures.jsonl"
-    measures.write_bytes(measures.read_bytes()[:-200])
-    assert_names(project.assize("rank", run, code=2).err, "measures.jsonl")
-    again = project.run(run, command="verdict").folder
-    after = rank(project, again)
-    assert column(after, "lower") == approx(column(before, "lower"))
-    assert_names(" ".join(after["cautions"]), "measures.jsonl", again)
+@pytest.mark.parametrize("withheld", [3, 10])
+def test_withheld_cases_that_a_check_scored_are_ranked(project, withheld):
+    outputs = {"one": ["yes"] * 8 + ["no"] * 2, "two": ["yes"] * 4 + ["no"] * 6}
+    cases = [
+        {"input": f"Ticket {n}", "output": output, "model": model}
+        | ({"data_policy": "forbidden"} if n < withheld else {})
+        for model, said in outputs.items()
+        for n, output in enumerate(said)
+    ]
+    (project.root / "checked.jsonl").write_text("".join(json.dumps(case) + "\n" for case in cases))
+    settings = (
+        '[dataset]\npath = "checked.jsonl"\ndata_policy = "permitted"\n[metrics.m]\ncheck = "equals"\ntext = "yes"\n'
+    )
+    (project.root / "assize.toml").write_text(settings)
+    project.assize("run", "--out", "checked")
+    ranked = json.loads(project.assize("rank", "checked", "--json").out)["metrics"]["m"]["candidates"]
+    assert [(one["name"], one["cases"], round(one["score"], 6)) for one in ranked] == [
+        ("one", 10, 0.8),
+        ("two", 10, 0.4),
+    ]
 
 
 def test_a_run_of_the_first_version_is_ranked(project):

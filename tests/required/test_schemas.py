@@ -30,7 +30,7 @@ def validator(name):
 def validate_run(folder):
     for name in ("verdict", "run"):
         validator(name).validate(json.loads((folder / f"{name}.json").read_text()))
-    for name, file in (("evidence", "evidence.jsonl"), ("excerpt", "excerpts.jsonl"), ("measures", "measures.jsonl")):
+    for name, file in (("evidence", "evidence.jsonl"), ("excerpt", "excerpts.jsonl")):
         lines = validator(name)
         for line in jsonl(folder / file):
             lines.validate(line)

@@ -39,7 +39,7 @@ def restricted(project, restrict, *arguments):
 
 def test_a_verdict_needs_only_the_folder_and_the_records(gated):
     run = decide(gated)
-    assert {file.name for file in run.folder.iterdir()} == FILES | REPORTS | {"reviewable.jsonl", "measures.jsonl"}
+    assert {file.name for file in run.folder.iterdir()} == FILES | REPORTS | {"reviewable.jsonl"}
     assert json.loads((run.folder / "verdict.json").read_text()) == run.json
 
     shutil.rmtree(gated.private_installation())

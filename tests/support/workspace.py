@@ -37,6 +37,11 @@ def numbers(text):
     return [float(figure.replace(",", "")) for figure in re.findall(r"\b\d+(?:,\d{3})*(?:\.\d+)?\b", text)]
 
 
+def assert_keeps(rows, earlier_rows):
+    """Rows may have gained members since."""
+    assert [{key: row[key] for key in then} for row, then in zip(rows, earlier_rows, strict=True)] == earlier_rows
+
+
 def assert_names(message, *values):
     """The message holds each value whole, whatever words stand around it."""
     lacking = [value for value in values if not re.search(rf"(?<!\w){re.escape(str(value))}(?!\w)", message)]

@@ -7,7 +7,7 @@ import shutil
 
 import pytest
 from gating import approve, decide
-from workspace import BUILD, jsonl
+from workspace import BUILD, assert_keeps, jsonl
 
 # The server that answered 0.1.0 is gone, and its port may be another program's by now.
 NO_CALLS = ("--max-calls", 0)
@@ -33,7 +33,7 @@ def assert_decided_as_then(project, run):
     assert (run.metric["verdict"], run.metric["calibration"]) == ("pass", "calibrated")
     for key in ("mode", "threshold", "estimate"):  # no bound is now surer than labels on every case would be
         assert run.metric["gate"][key] == pytest.approx(then["gate"][key])
-    assert run.rows == jsonl(project.root / "run/evidence.jsonl")
+    assert_keeps(run.rows, jsonl(project.root / "run/evidence.jsonl"))
 
 
 def labelled(project, name):

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "analysis/fit.hpp"
-#include "analysis/measures.hpp"
 #include "analysis/questions.hpp"
 
 namespace assize {

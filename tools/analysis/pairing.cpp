@@ -8,6 +8,7 @@
 
 #include "analysis/candidate_naming.hpp"
 #include "analysis/schedule.hpp"
+#include "project/case_keys.hpp"
 #include "project/conversation.hpp"
 #include "project/repeats.hpp"
 #include "records/row_json.hpp"
@@ -58,7 +59,7 @@ void Pairing::add(const CaseEntry& entry) {
                      "this case is a pair already. Judge such a file with `assize run`, and give `assize "
                      "pairs` single outputs.");
   }
-  const Measures measures = by_id_ ? Measures().keyed_by(entry.id) : measures_of(entry.text);
+  const Measures measures = by_id_ ? keyed_by(entry.id) : measures_of(entry.text);
   if (entry.withheld) {
     ++summary_.withheld;
   } else if (entry.no_output) {
@@ -79,7 +80,7 @@ void Pairing::name_candidates() {
     const auto inputs = [this, file] {
       std::vector<std::uint64_t> keys;
       for (const Posed& one : posed_) {
-        if (one.source == file) keys.push_back(Measures{one.input, one.context}.question());
+        if (one.source == file) keys.push_back(question_key({one.input, one.context}));
       }
       return keys;
     };

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "analysis/observations.hpp"
+#include "project/dataset.hpp"
 #include "support/spool.hpp"
 
 namespace assize {

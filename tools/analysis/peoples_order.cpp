@@ -3,6 +3,7 @@
 #include "analysis/ranking.hpp"
 #include "analysis/study_figures.hpp"
 #include "core/lookup.hpp"
+#include "project/case_keys.hpp"
 
 namespace assize {
 namespace {
@@ -39,22 +40,22 @@ OrderAgreement agreement_between(const Pool& judge, const Pool& people) {
 
 }  // namespace
 
-std::optional<PeoplesOrder> peoples_order(std::span<const std::pair<const CaseEntry*, double>> labels,
+std::optional<PeoplesOrder> peoples_order(std::span<const std::pair<CaseEntry, double>> labels,
                                           const MetricRanking& judged) {
   const bool pairs = judged.shape == Shape::pair;
   const std::hash<std::string> hash;
   CandidateNames names;
   Observations observations;
   for (const auto& [entry, label] : labels) {
-    if (entry->text.shape() != judged.shape || entry->model.empty()) continue;
-    if (pairs && (entry->model_b.empty() || entry->model_b == entry->model)) continue;
-    const std::uint16_t a = names.number_of(entry->model);
-    Measures measures = measures_of(entry->text);
-    if (measures.input == 0 && measures.context == 0) measures.input = hash(entry->id);
+    if (entry.text.shape() != judged.shape || entry.model.empty()) continue;
+    if (pairs && (entry.model_b.empty() || entry.model_b == entry.model)) continue;
+    const std::uint16_t a = names.number_of(entry.model);
+    Measures measures = measures_of(entry.text);
+    if (measures.input == 0 && measures.context == 0) measures.input = hash(entry.id);
     // Several people's labels of one case are never independent.
     const std::uint64_t group =
-        entry->group_name.empty() ? keys_of("", entry->text).content : hash(entry->group_name);
-    observations.add({a, pairs ? names.number_of(entry->model_b) : a, label, measures, 0, group});
+        entry.group_name.empty() ? keys_of("", entry.text).content : hash(entry.group_name);
+    observations.add({a, pairs ? names.number_of(entry.model_b) : a, label, measures, 0, group});
   }
   const std::array<std::uint32_t, 1> one_judge{};
   PeoplesOrder order{leaderboard_of(std::move(observations).finish(Observations::Item::question, one_judge),

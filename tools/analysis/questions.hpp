@@ -5,9 +5,19 @@
 #include <cstdint>
 #include <numeric>
 #include <span>
+#include <string>
 #include <vector>
 
+#include "core/run_facts.hpp"
+
 namespace assize {
+
+inline std::uint64_t question_key(const Measures& of) { return of.input != 0 ? of.input : of.context; }
+
+// For cases that match by id, whatever their inputs.
+inline Measures keyed_by(const std::string& id, const Measures& of = {}) {
+  return {std::hash<std::string>()(id), 0, of.length, of.length_b};
+}
 
 struct Posed {
   std::uint64_t input = 0;  // keys, as in Measures

@@ -14,19 +14,25 @@
 namespace assize {
 namespace {
 
-// Without a source, cases are known by their ids and inputs together.
-Measures matching_measures(const CaseFacts& subject, const MeasureSource& source, bool by_id) {
-  Measures measures = source ? source(subject) : Measures();
+// Unless all are measured, cases are known by their ids and inputs together.
+Measures matching_measures(const CaseFacts& subject, bool measured, bool by_id) {
+  Measures measures = measured ? subject.measures : Measures();
   if (measures.input == 0 && measures.context == 0) measures.input = subject.input_key;
-  return by_id ? measures.keyed_by(subject.id) : measures;
+  return by_id ? keyed_by(subject.id, measures) : measures;
+}
+
+// Format 1 has no profile and no measures. A run whose cases are all withheld lacks only the profile.
+bool is_measured(const MergedRun& run) {
+  bool measured = run.facts().survey.profile.cases > 0;
+  if (!measured) run.each_row([&](const Row& row) { measured |= row.subject.measures.length > 0; });
+  return measured;
 }
 
 CandidateSource source_of_candidates(const MergedRun& run, bool by_id) {
   const auto inputs = [&run, by_id] {
     std::vector<std::uint64_t> keys;
-    const MeasureSource source = measures_from(run.parts());
     run.each_row([&](const Row& row) {
-      if (row.evidence.score()) keys.push_back(matching_measures(row.subject, source, by_id).question());
+      if (row.evidence.score()) keys.push_back(question_key(matching_measures(row.subject, true, by_id)));
     });
     return keys;
   };
@@ -38,6 +44,7 @@ struct RunOfCandidates {
   std::string name;
   const CandidateNaming* naming = nullptr;
   bool by_id = false;
+  bool measured = false;
 
   std::string candidate(const std::string& model, std::string_view side = "") const {
     return naming->name(number, model, side);
@@ -52,7 +59,7 @@ class MetricRows {
 
   const std::string& name() const { return ranking_.metric.name; }
 
-  void begin(const RunOfCandidates& run, const RunFacts& facts, const MetricFacts& metric, bool measured) {
+  void begin(const RunOfCandidates& run, const RunFacts& facts, const MetricFacts& metric) {
     if (facts.dataset.shape != ranking_.shape) {
       throw SetupError({run.name}, fmt::format("{} has pairs in one run, and single outputs in another. Rank "
                                                "the two kinds apart.",
@@ -61,10 +68,10 @@ class MetricRows {
     judging_[run.number].metric = &metric;
     ranking_.synthetic |= metric.synthetic;
     if (metric.partial() || !facts.whole()) ranking_.partial_runs.push_back(run.name);
-    if (!measured) ranking_.unmeasured_runs.push_back(run.name);
+    if (!run.measured) ranking_.unmeasured_runs.push_back(run.name);
   }
 
-  void add(const RunOfCandidates& run, const Row& row, const MeasureSource& source) {
+  void add(const RunOfCandidates& run, const Row& row) {
     const CaseFacts& subject = row.subject;
     const bool pair = ranking_.shape == Shape::pair;
     const std::uint16_t a = number_of(run.candidate(subject.model), run);
@@ -79,9 +86,7 @@ class MetricRows {
         if (!subject.withheld) ++open_cases_[names_[one]];
       }
     } else {
-      const MeasureSource none;
-      const Measures measures =
-          matching_measures(subject, ranking_.unmeasured_runs.empty() ? source : none, run.by_id);
+      const Measures measures = matching_measures(subject, ranking_.unmeasured_runs.empty(), run.by_id);
       observations_.add({a, b, score->value, measures, run.number, subject.group ? *subject.group + 1 : 0});
       ranking_.in_doubt += row.evidence.in_doubt() ? 1 : 0;
       judging_[run.number].scored = true;
@@ -165,17 +170,17 @@ std::vector<MetricRanking> rank_runs(std::span<const MergedRun> runs, const Rank
   std::vector<RunOfCandidates> named;
   std::deque<MetricRows> metrics;
   for (const MergedRun& folder : runs) {
-    named.push_back({static_cast<std::uint32_t>(named.size()), run_name(folder), &naming, options.by_id});
+    named.push_back({static_cast<std::uint32_t>(named.size()), run_name(folder), &naming, options.by_id,
+                     is_measured(folder)});
     for (const MetricFacts& metric : folder.facts().metrics) {
       MetricRows* rows = find_by(metrics, metric.name, &MetricRows::name);
       if (!rows) rows = &metrics.emplace_back(metric, folder.facts().dataset.shape, runs.size());
-      rows->begin(named.back(), folder.facts(), metric, measures_from(folder.parts()) != nullptr);
+      rows->begin(named.back(), folder.facts(), metric);
     }
   }
   for (const RunOfCandidates& run : named) {
-    const MeasureSource measures = measures_from(runs[run.number].parts());
     runs[run.number].each_row([&](const Row& row) {
-      if (MetricRows* rows = find_by(metrics, row.metric, &MetricRows::name)) rows->add(run, row, measures);
+      if (MetricRows* rows = find_by(metrics, row.metric, &MetricRows::name)) rows->add(run, row);
     });
   }
   std::vector<MetricRanking> rankings;

@@ -9,6 +9,7 @@
 
 #include "analysis/leaderboard.hpp"
 #include "engine/merged_run.hpp"
+#include "project/dataset.hpp"
 
 namespace assize {
 
@@ -57,7 +58,7 @@ struct RankingOptions {
 std::vector<MetricRanking> rank_runs(std::span<const MergedRun> runs, const RankingOptions& options);
 
 // Each label counts as one observation. None unless two candidates can be ranked.
-std::optional<PeoplesOrder> peoples_order(std::span<const std::pair<const CaseEntry*, double>> labels,
+std::optional<PeoplesOrder> peoples_order(std::span<const std::pair<CaseEntry, double>> labels,
                                           const MetricRanking& judged);
 
 }  // namespace assize

@@ -31,7 +31,7 @@ std::vector<TrialCase> split_for_trial(const LabelledCases& labelled, double pas
   std::vector<TrialCase> cases;
   std::map<std::size_t, std::string> least_keys;  // by group
   for (std::size_t position = 0; position < labelled.cases.size(); ++position) {
-    const CaseFacts facts = labelled.dataset.at(position).facts;
+    const CaseFacts facts = labelled.dataset.facts_of(position);
     if (!facts.has_text()) continue;
     const StudyCase& subject = labelled.cases[position];
     cases.push_back(

@@ -37,7 +37,7 @@ std::map<std::string, DrawProgress> progress_of_draws(std::span<const LabelFile>
       if (row.entry.sample.empty()) continue;
       DrawProgress& progress = draws[row.entry.sample];
       const std::optional<double> label = file.label(row, metric.name);
-      if (label && contains(row.reused, reuse_note(*label, metric, row.entry.text.shape()))) {
+      if (label && contains(row.reused, reuse_note(*label, metric, row.entry.shape))) {
         progress.filled_in[row.entry.id] = row.key;
       } else if (label || !matches(metric.where, row.entry)) {
         progress.answered.insert(row.entry.id);

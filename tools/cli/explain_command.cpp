@@ -17,7 +17,7 @@ Case find_case(const Dataset& dataset, const std::string& id) {
     if (Case subject = dataset.at(position); subject.facts.id == id) return subject;
   }
   throw SetupError({dataset.facts().name}, fmt::format("no case has the id \"{}\". The first is \"{}\".", id,
-                                                       dataset.at(0).facts.id));
+                                                       dataset.facts_of(0).id));
 }
 
 Explanation::InRun outcome_in(const RunFolder& folder, const ExplainOptions& options) {

@@ -18,7 +18,7 @@ namespace {
 constexpr std::string_view keep_as_labels =
     "To have its labels count wherever an output is the same, put the file in the metric's `labels`.";
 
-Draw review_draw_of(const CaseEntry& entry) {
+Draw review_draw_of(const LabelEntry& entry) {
   const Place place{entry.file, entry.line};
   if (!is_review_mark(entry.sample)) {
     throw SetupError(
@@ -121,7 +121,7 @@ KnownLabels::KnownLabels(const Project& project, std::span<const fs::path> revie
 }
 
 void KnownLabels::check_reviews(const DatasetFacts& dataset, const EachCase& each_case) const {
-  std::multimap<std::string_view, const CaseEntry*> unmet;  // by id
+  std::multimap<std::string_view, const LabelEntry*> unmet;  // by id
   for (const LabelFile& file : reviews_) {
     for (const LabelRow& row : file.rows) {
       if (!review_draw_of(row.entry).is_from(dataset)) {
@@ -141,8 +141,8 @@ void KnownLabels::check_reviews(const DatasetFacts& dataset, const EachCase& eac
   each_case([&](const CaseFacts& subject) {
     ++met;
     while (const auto found = unmet.extract(subject.id)) {
-      const CaseEntry& entry = *found.mapped();
-      if (keys_of(entry.id, entry.text).text == subject.text_key) continue;
+      const LabelEntry& entry = *found.mapped();
+      if (entry.keys.text == subject.text_key) continue;
       throw SetupError(
           {entry.file, entry.line},
           fmt::format("the text of the case \"{}\" is not the one that was judged, so its label is of "
@@ -153,7 +153,7 @@ void KnownLabels::check_reviews(const DatasetFacts& dataset, const EachCase& eac
     }
   });
   if (met < dataset.cases || unmet.empty()) return;
-  const CaseEntry& stray = *unmet.begin()->second;
+  const LabelEntry& stray = *unmet.begin()->second;
   throw SetupError({stray.file, stray.line},
                    fmt::format("the run has no case \"{}\". Restore the ids as they were drawn.",
                                shortened(stray.id, 60)));

@@ -36,7 +36,7 @@ void list_label_files(const fs::path& path, std::set<fs::path>& seen, std::vecto
 }
 
 Draw draw_of(std::span<const DrawnRow> rows) {
-  const CaseEntry& first = rows.front().entry;
+  const LabelEntry& first = rows.front().entry;
   const std::string_view token = trim(first.sample);
   for (const DrawnRow& row : rows) {
     const std::string_view cell = trim(row.entry.sample);
@@ -82,8 +82,7 @@ Audit read_audit(std::span<const fs::path> paths, const DatasetConfig& config,
   if (rows.empty())
     throw SetupError({paths_in_words(paths)}, fmt::format("the file holds no cases. {}", draw_again));
   Audit::Cases cases;
-  for (const auto& [entry, labels] : rows)
-    cases[entry.id] = {entry.place(), keys_of(entry.id, entry.text).text, labels};
+  for (const auto& [entry, labels] : rows) cases[entry.id] = {entry.place(), entry.keys.text, labels};
   Audit audit(rows.front().entry.file, draw_of(rows), std::move(cases));
   // A missing label throws, which is better now than after the calls.
   for (const MetricConfig& gate : gates) {

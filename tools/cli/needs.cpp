@@ -131,7 +131,7 @@ void require_needs(const Imported& file, std::span<const MetricConfig> metrics, 
     if (std::ranges::all_of(needs, [&](FieldName field) { return contains(met, field); })) continue;
     const std::optional<Lack> lack = find_lack(file.dataset, metric.rubric, [&](std::size_t position) {
       return (!judged || judged(position)) &&
-             (metric.where.empty() || matches(metric.where, file.dataset.at(position).facts));
+             (metric.where.empty() || matches(metric.where, file.dataset.facts_of(position)));
     });
     if (metric.where.empty()) met.insert(met.end(), needs.begin(), needs.end());
     if (!lack) continue;

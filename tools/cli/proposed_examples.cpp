@@ -32,7 +32,7 @@ std::string example_score(double label, const Rubric& rubric, Shape shape) {
 }
 
 std::string example_table(const Mistake& mistake, const Rubric& rubric) {
-  const CaseText& text = mistake.labelled->entry.text;
+  const CaseText text = mistake.labelled->entry.text();
   std::string table = "[[examples]]\n";
   for (const auto& [name, field] : text) {
     if (name == FieldName::criteria || contains(rubric.withholds, name)) continue;
@@ -75,7 +75,7 @@ ProposedExamples propose_examples(std::vector<Mistake> mistakes, const Rubric& r
     const Mistake mistake = *next;
     mistakes.erase(next);
     const std::string table = example_table(mistake, rubric);
-    if (groups.contains(mistake.subject.group) || !can_serve(table, opening, mistake.labelled->entry.text))
+    if (groups.contains(mistake.subject.group) || !can_serve(table, opening, mistake.labelled->entry.text()))
       continue;
     groups.insert(mistake.subject.group);
     tables.push_back(table);

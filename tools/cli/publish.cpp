@@ -65,20 +65,17 @@ Decision prepare_decision(const Project& project, const DecisionOptions& options
 
 Verdict publish(const Project& project, const Decision& decision, const RunFacts& judged,
                 const EachRow& each_row, const TextSource& texts, const WholeCases& cases,
-                const MeasureSource& measures_of_case, RunFolderWriter& folder, bool json) {
+                RunFolderWriter& folder, bool json) {
   const RunFacts run = decision.with_configured_pass_scores(judged);
   RunReport report(folder.path(), run, texts);
-  MeasuresWriter measures(folder.path(), measures_of_case);
   Verdict verdict = decision.decide(run, each_row, [&](const Row& row, std::optional<double> baseline_value) {
     folder.add(row);
-    measures.add(row.subject);
     report.add(row, baseline_value);
   });
 
   const ReviewSheet review = request_review(verdict, project, run.dataset, cases);
   const std::string document = json::dump_pretty(verdict_document(verdict, run));
   folder.seal(run, report.excerpt_lines(), document, [&] {
-    measures.commit();
     report.write(verdict);
     write_review_files(folder.path(), review, verdict, cases);
   });

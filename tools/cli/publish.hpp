@@ -1,7 +1,6 @@
 // What `run` and `verdict` do with a decision: write the run folder, print, and exit.
 #pragma once
 
-#include "analysis/measures.hpp"
 #include "cli/commands.hpp"
 #include "cli/known_labels.hpp"
 #include "cli/run_folder_writer.hpp"
@@ -21,7 +20,7 @@ Decision prepare_decision(const Project& project, const DecisionOptions& options
 
 Verdict publish(const Project& project, const Decision& decision, const RunFacts& judged,
                 const EachRow& each_row, const TextSource& texts, const WholeCases& cases,
-                const MeasureSource& measures_of_case, RunFolderWriter& folder, bool json);
+                RunFolderWriter& folder, bool json);
 
 Exit exit_for(Outcome outcome);
 

@@ -17,13 +17,13 @@ namespace {
 
 // A review's rows were chosen by the judge's verdict, so they would bend the order.
 std::optional<PeoplesOrder> order_by_labels(std::span<const LabelFile> files, const MetricRanking& judged) {
-  std::vector<std::pair<const CaseEntry*, double>> labels;
+  std::vector<std::pair<CaseEntry, double>> labels;
   for (const LabelFile& file : files) {
     for (const LabelRow& row : file.rows) {
       if (is_review_mark(row.entry.sample) || !matches(judged.metric.where, {.tags = row.entry.tags}))
         continue;
       if (const std::optional<double> label = file.label(row, judged.metric.name))
-        labels.emplace_back(&row.entry, *label);
+        labels.emplace_back(row.entry.whole(), *label);
     }
   }
   return peoples_order(labels, judged);

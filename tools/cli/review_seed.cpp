@@ -15,7 +15,7 @@ void EarlierDraws::add(std::span<const LabelFile> files, const MetricConfig& met
       const std::optional<double> label = file.label(row, metric.name);
       if (!label || row.entry.sample.find(question) == std::string::npos) continue;
       const ReviewMark mark = ReviewMark::read(row.entry.sample, row.entry.place());
-      const std::uint64_t key = keys_of(row.entry.id, row.entry.text).text;
+      const std::uint64_t key = row.entry.keys.text;
       Reviewed& reviewed = by_seed_[mark.seed()];
       reviewed.largest_sheet = std::max(reviewed.largest_sheet, mark.draw.size);
       reviewed.outputs.insert(key);

@@ -50,7 +50,7 @@ Exit run_command(const CommonOptions& common, const RunOptions& options) {
 
   const WholeCases cases(dataset);
   const auto each_case = [&](const auto& visit) {
-    cases.each([&](const Case& subject) { visit(subject.facts); });
+    for (std::size_t position = 0; position < dataset.size(); ++position) visit(dataset.facts_of(position));
   };
   const Decision decision = prepare_decision(project, options.decision, dataset.facts(), each_case, cases);
   decision.check_audit(dataset);
@@ -69,8 +69,8 @@ Exit run_command(const CommonOptions& common, const RunOptions& options) {
                  std::bind_front(find_controls, std::cref(project.dataset)), batcher.get()});
   const Verdict verdict = publish(
       project, decision, run.facts(), std::bind_front(&Run::each_row, &run),
-      [&](std::size_t position, std::uint64_t) { return text_line(dataset.at(position)); }, cases,
-      measures_from(dataset), folder, common.json);
+      [&](std::size_t position, std::uint64_t) { return text_line(dataset.at(position)); }, cases, folder,
+      common.json);
   if (batcher) batcher->forget_used_replies();
 
   // A shard's job is to collect; `assize verdict` decides once all are in.

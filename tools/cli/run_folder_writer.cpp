@@ -6,7 +6,6 @@
 #include <array>
 #include <cerrno>
 
-#include "analysis/measures.hpp"
 #include "analysis/open_run.hpp"
 #include "cli/review_sheet.hpp"
 #include "reports/case_texts.hpp"
@@ -18,7 +17,7 @@ namespace {
 // The seal comes first, so that it is the first to go.
 constexpr auto run_files = std::to_array<std::string_view>(
     {manifest_file, verdict_file, evidence_file, "junit.xml", "summary.md", "report.html", "results.csv",
-     review_page_file, reviewable_file, measures_file, case_texts_file, excerpts_file});
+     review_page_file, reviewable_file, case_texts_file, excerpts_file});
 
 // excerpts.jsonl is the first file to be written and the last to go, so it marks a folder as a run's own.
 void refuse_foreign_files(const fs::path& folder) {

@@ -32,7 +32,7 @@ Drawn draw_cases(const Dataset& dataset, std::size_t size) {
                .dataset = dataset.facts().digest.substr(0, draw_dataset_digits)}};
   Lowest<std::pair<std::uint64_t, std::size_t>, std::size_t> lowest(size);
   for (std::size_t position = 0; position < dataset.size(); ++position) {
-    const CaseFacts subject = dataset.at(position).facts;
+    const CaseFacts subject = dataset.facts_of(position);
     if (subject.withheld) {
       ++drawn.withheld;
     } else if (subject.no_output) {

@@ -9,7 +9,6 @@
 #include "core/lookup.hpp"
 #include "reports/advice_authority.hpp"
 #include "reports/advice_slices.hpp"
-#include "support/folding.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -28,16 +27,13 @@ void warn_of_unmatched(const Dataset& dataset, const MetricConfig& metric) {
   Where unmet = metric.where;
   bool has_cases = false;
   for (std::size_t position = 0; position < dataset.size() && !(has_cases && unmet.empty()); ++position) {
-    const CaseFacts subject = dataset.at(position).facts;
+    const CaseFacts subject = dataset.facts_of(position);
     has_cases = has_cases || matches(metric.where, subject);
     for (const Tag& tag : subject.tags) {
       const auto column = unmet.find(tag.name);
       if (column == unmet.end()) continue;
       if (present.size() < most_kept) present.insert(tag.text);
-      const std::string folded = folded_case(tag.text);
-      std::erase_if(column->second, [&](const std::string& value) {
-        return value == folded || value == folded + ".0" || value + ".0" == folded;
-      });
+      column->second.erase(where_value(tag.text));
       if (column->second.empty()) unmet.erase(column);
     }
   }

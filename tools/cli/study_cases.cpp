@@ -52,7 +52,7 @@ StudyLabels study_labels_in(std::vector<LabelFile> files, const MetricConfig& me
   for (LabelFile& file : files) {
     skipped.elsewhere += drop_unmatched(file, metric.where);
     skipped.examples += std::erase_if(
-        file.rows, [&](const LabelRow& row) { return has_example(metric.rubric, row.entry.text); });
+        file.rows, [&](const LabelRow& row) { return has_example(metric.rubric, row.entry.text()); });
   }
   StudyLabels labels = merge_by_text(files, metric);
   labels.rows = rows;
@@ -108,7 +108,7 @@ StudyCase study_case_of(const LabelledCase& subject) {
 
 Dataset dataset_of_labelled(std::span<const LabelledCase* const> cases) {
   DatasetBuilder builder("labels", DataPolicy::permitted);  // each row has been given the file's policy
-  for (const LabelledCase* subject : cases) builder.add(subject->entry);
+  for (const LabelledCase* subject : cases) builder.add(subject->entry.whole());
   return std::move(builder).finish(DatasetBuilder::Ids::may_repeat);
 }
 

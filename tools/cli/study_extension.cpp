@@ -105,7 +105,7 @@ void extend_study(Record& record, const Study& measured, const LabelledCases& la
   std::map<std::string, std::vector<std::uint32_t>> by_source;
   for (std::uint32_t position = 0; position < measured.cases.size(); ++position) {
     const std::string draw = labelled.dataset.sample(position);
-    by_source[draw.empty() ? labelled.dataset.at(position).facts.model : draw].push_back(position);
+    by_source[draw.empty() ? labelled.dataset.facts_of(position).model : draw].push_back(position);
   }
   for (const auto& [source, positions] : by_source) {
     const std::size_t cohort = join_cohort(record, measured, labelled, positions);

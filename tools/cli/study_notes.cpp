@@ -22,7 +22,7 @@ double words_in(const Case& subject) {
 }
 
 Remarks remarks_on(const LabelledCase& subject) {
-  Remarks remarks{.id = subject.entry.id, .text = subject.entry.text};
+  Remarks remarks{.id = subject.entry.id, .text = subject.entry.text()};
   remarks.notes.reserve(subject.notes.size());
   for (const Note& note : subject.notes)
     remarks.notes.emplace_back(note.labeller, shortened(note.text, longest_note));

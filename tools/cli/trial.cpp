@@ -77,7 +77,7 @@ ExampleTrial Trial::try_examples(const Finalist& best, MetricConfig variant, std
   std::vector<TrialCase> held_out = part_of(cases_, true);
   // Under a rubric that is sent only some fields, a case of another group may be the same as an example.
   std::erase_if(held_out, [&](const TrialCase& one) {
-    return has_example(variant.rubric, labelled_[one.position]->entry.text);
+    return has_example(variant.rubric, labelled_[one.position]->entry.text());
   });
   if (held_out.empty()) return {best.contender};
   std::vector<const LabelledCase*> asked(held_out.size());

@@ -77,8 +77,9 @@ Exit trial_command(const CommonOptions& common, const CalibrateOptions& options,
   std::vector<const LabelledCase*> labelled = decided_cases(source.labels);
   report.left_out =
       source.labels.skipped.examples + std::erase_if(labelled, [&](const LabelledCase* subject) {
-        return std::ranges::any_of(
-            variants, [&](const MetricConfig& one) { return has_example(one.rubric, subject->entry.text); });
+        return std::ranges::any_of(variants, [&](const MetricConfig& one) {
+          return has_example(one.rubric, subject->entry.text());
+        });
       });
   if (labelled.empty())
     throw SetupError("every labelled case is a tie, or is a rubric's example. Label more cases.");

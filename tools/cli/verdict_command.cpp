@@ -26,10 +26,9 @@ Exit verdict_command(const CommonOptions& common, const VerdictOptions& options)
   const StoredTexts texts(run.parts(), std::vector(run.facts().dataset.cases, true));
   WholeCases cases(run.parts(), project.dataset.policy);
   cases.add_texts(each_case, std::bind_front(&StoredTexts::line_of, &texts));
-  const Verdict verdict =
-      publish(project, prepare_decision(project, options.decision, run.facts().dataset, each_case, cases),
-              run.facts(), each_row, std::bind_front(&StoredTexts::line_of, &texts), cases,
-              measures_from(run.parts()), folder, common.json);
+  const Verdict verdict = publish(
+      project, prepare_decision(project, options.decision, run.facts().dataset, each_case, cases),
+      run.facts(), each_row, std::bind_front(&StoredTexts::line_of, &texts), cases, folder, common.json);
   return exit_for(verdict.outcome);
 }
 

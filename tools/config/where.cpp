@@ -1,6 +1,6 @@
 #include "config/where.hpp"
 
-#include "support/folding.hpp"
+#include "project/config.hpp"
 
 namespace assize {
 namespace {
@@ -18,10 +18,7 @@ void add_conditions(Where& where, const TomlEntry& table, const std::string& pre
     for (const TomlEntry& item : column.one_or_many()) {
       const json::Value& value = item.value();
       const bool is_figure = value.if_number() || value == true || value == false;
-      where[name].insert(folded_case(is_figure ? json::dump(value) : item.text()));
-      // pandas writes the whole numbers of a column with a gap so.
-      if (value.if_number() && json::dump(value).find('.') == std::string::npos)
-        where[name].insert(json::dump(value) + ".0");
+      where[name].insert(where_value(is_figure ? json::dump(value) : item.text()));
     }
   }
 }

@@ -37,6 +37,18 @@ void mark_reviews_by_order(std::span<LabelRow> rows) {
 
 }  // namespace
 
+LabelEntry::LabelEntry(CaseEntry entry, std::shared_ptr<Spool> texts)
+    : CaseFacts(static_cast<const CaseFacts&>(entry)),
+      shape(entry.text.shape()),
+      keys(keys_of(id, entry.text)),
+      group_name(std::move(entry.group_name)),
+      sample(std::move(entry.sample)),
+      labels(std::move(entry.labels)),
+      line(entry.line),
+      file(std::move(entry.file)),
+      texts_(std::move(texts)),
+      offset_(texts_->pack(entry.text)) {}
+
 std::string study_key(const CaseText& text) {
   CaseText loose = text;
   if (const Field* input = text.find(FieldName::input)) {
@@ -75,6 +87,7 @@ LabelFile import_labels(const fs::path& file, const Pieces& content, DatasetConf
   }
 
   LabelFile read;
+  const auto texts = std::make_shared<Spool>();
   const auto add = [&](CaseEntry entry) {
     LabelRow row;
     for (const Tag& tag : entry.tags) {
@@ -88,7 +101,7 @@ LabelFile import_labels(const fs::path& file, const Pieces& content, DatasetConf
     entry.file = file.string();
     entry.withheld |= !may_be_sent(config.policy);
     row.key = study_key(entry.text);
-    row.entry = std::move(entry);
+    row.entry = {std::move(entry), texts};
     read.rows.push_back(std::move(row));
   };
   const auto spoil = [&](const std::string& metric, const SetupError& fault) {

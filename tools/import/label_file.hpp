@@ -2,16 +2,42 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "import/import.hpp"
+#include "project/case_keys.hpp"
+#include "support/spool.hpp"
 
 namespace assize {
 
+// A CaseEntry whose text waits in a Spool, since labels are held all at once.
+class LabelEntry : public CaseFacts {
+ public:
+  LabelEntry() = default;
+  LabelEntry(CaseEntry entry, std::shared_ptr<Spool> texts);
+
+  CaseText text() const { return unpack<CaseText>(texts_->read(offset_)); }
+  CaseEntry whole() const { return {CaseFacts(*this), text(), group_name, sample, labels, line, file}; }
+  Place place() const { return {file, line}; }
+
+  Shape shape = Shape::single;
+  CaseKeys keys;
+  std::string group_name;
+  std::string sample;
+  std::vector<Label> labels;
+  std::size_t line = 0;
+  std::string file;
+
+ private:
+  std::shared_ptr<Spool> texts_;
+  Spool::Offset offset_ = 0;
+};
+
 struct LabelRow {
-  CaseEntry entry;
+  LabelEntry entry;
   std::string labeller;
   std::string note;
   std::string at;                   // as Statement::at

@@ -14,10 +14,10 @@
 namespace assize {
 namespace {
 
-std::string file_and_line(const CaseEntry& entry) { return fmt::format("{}:{}", entry.file, entry.line); }
+std::string file_and_line(const LabelEntry& entry) { return fmt::format("{}:{}", entry.file, entry.line); }
 
-void require_same_shape(const CaseEntry& entry, const CaseEntry& first) {
-  if (entry.text.shape() == first.text.shape()) return;
+void require_same_shape(const LabelEntry& entry, const LabelEntry& first) {
+  if (entry.shape == first.shape) return;
   throw SetupError(entry.place(),
                    fmt::format("pairs and single outputs are mixed: this case is not like the one at {}. "
                                "Keep them apart.",
@@ -37,9 +37,9 @@ LabelledRows labelled_rows_of(const LabelFile& file, const MetricConfig& metric)
   for (const LabelRow& row : file.rows) {
     const std::optional<double> label = file.label(row, metric.name);
     if (!label) continue;
-    const CaseEntry& entry = row.entry;
+    const LabelEntry& entry = row.entry;
     Statement said{.opinion = {row.labeller, *label}, .at = row.at, .place = entry.place()};
-    if (contains(row.reused, reuse_note(*label, metric, entry.text.shape()))) {
+    if (contains(row.reused, reuse_note(*label, metric, entry.shape))) {
       said.source = Statement::Source::reused;
       said.opinion.labeller.clear();
     }
@@ -84,13 +84,13 @@ std::vector<LabelledCase> merge_by(const std::function<std::string(const LabelRo
   std::vector<LabelledCase> cases;
   std::unordered_map<std::string, std::size_t> numbers;
   for (const auto& [row, statement, copy] : labelled_rows_of(files, metric)) {
-    const CaseEntry& entry = row->entry;
+    const LabelEntry& entry = row->entry;
     const auto [found, is_new] = numbers.try_emplace(identity(*row), cases.size());
     if (is_new) cases.push_back({{}, entry, row->key});
     require_same_shape(entry, cases.front().entry);
     LabelledCase& subject = cases[found->second];
     if (!copy) subject.said.push_back(statement);
-    subject.row_keys.push_back(keys_of(entry.id, entry.text));
+    subject.row_keys.push_back(entry.keys);
     subject.drawn |= !entry.sample.empty();
     subject.entry.withheld |= entry.withheld;
     if (subject.entry.tags.empty()) subject.entry.tags = entry.tags;
@@ -102,10 +102,10 @@ std::vector<LabelledCase> merge_by(const std::function<std::string(const LabelRo
   return cases;
 }
 
-std::string mark_and_id(const CaseEntry& entry) { return entry.sample + '\n' + entry.id; }
+std::string mark_and_id(const LabelEntry& entry) { return entry.sample + '\n' + entry.id; }
 
-void require_same_text(const CaseEntry& entry, const CaseEntry& first) {
-  if (keys_of("", entry.text).text == keys_of("", first.text).text) return;
+void require_same_text(const LabelEntry& entry, const LabelEntry& first) {
+  if (keys_of("", entry.text()).text == keys_of("", first.text()).text) return;
   throw SetupError(entry.place(),
                    fmt::format("the case \"{}\" has another text here than at {}. Change only the labels, "
                                "and restore the text as it was drawn.",
@@ -126,7 +126,7 @@ double agreed_label(const LabelledCase& subject, const MetricConfig& metric) {
 }  // namespace
 
 void LabelledCase::weigh(double pass_score) {
-  static_cast<Consensus&>(*this) = consensus_of(said, pass_score, entry.text.shape());
+  static_cast<Consensus&>(*this) = consensus_of(said, pass_score, entry.shape);
 }
 
 StudyLabels merge_by_text(std::span<const LabelFile> files, const MetricConfig& metric) {
@@ -141,9 +141,9 @@ StudyLabels merge_by_text(std::span<const LabelFile> files, const MetricConfig& 
   }
   merged.unlabelled = merged.rows;
   for (LabelledCase& subject : merged.cases) {
-    merged.shape = subject.entry.text.shape();
+    merged.shape = subject.entry.shape;
     merged.unlabelled -= subject.row_keys.size();
-    if (!subject.entry.withheld) subject.notes = std::move(notes[subject.key]);
+    if (!subject.entry.withheld && notes.contains(subject.key)) subject.notes = std::move(notes[subject.key]);
   }
   return merged;
 }

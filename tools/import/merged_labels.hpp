@@ -23,8 +23,8 @@ struct Note {
 
 // All the labelled rows that have one case's texts, whatever their ids.
 struct LabelledCase : Consensus {
-  CaseEntry entry;  // the first; withheld if any of them is
-  std::string key;  // as StudyCase::key
+  LabelEntry entry;  // the first; withheld if any of them is
+  std::string key;   // as StudyCase::key
   std::vector<Statement> said;
   std::vector<CaseKeys> row_keys;
   bool drawn = false;       // by a sample or a review
@@ -54,7 +54,7 @@ struct StudyLabels {
 StudyLabels merge_by_text(std::span<const LabelFile> files, const MetricConfig& metric);
 
 struct DrawnRow {
-  CaseEntry entry;
+  LabelEntry entry;
   std::map<std::string, double> labels;  // by metric
 };
 

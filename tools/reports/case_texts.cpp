@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "console/log.hpp"
-#include "import/gzip.hpp"
+#include "reports/packed_lines.hpp"
 #include "support/error.hpp"
 #include "support/text.hpp"
 
@@ -48,6 +48,9 @@ bool was_cut(const NamedField& named) {
 std::string text_line(const Case& subject) {
   if (!subject.text) return "";
   std::string line = line_opening(subject.facts.position, subject.facts.text_key);
+  std::size_t bytes = line.size();
+  for (const auto& [name, field] : *subject.text) bytes += field.text.size();
+  line.reserve(2 * bytes);  // for the names and escapes too
   append_fields(line, *subject.text);
   line += '}';
   return line;
@@ -83,17 +86,9 @@ StoredTexts::StoredTexts(std::span<const RunFolder> folders, const std::vector<b
     read_excerpts(folder, wanted);
     const fs::path file = folder.path() / case_texts_file;
     if (!present(file)) continue;
-    const auto warn = [&] {
-      log::warn(fmt::format(
-          "{} cannot be read to its end, so the page lacks some cases' text. Copy it again.", file.string()));
-    };
-    try {
-      read_whole_texts(file, wanted);
-    } catch (const SetupError&) {
-      warn();
-    } catch (const json::Error&) {
-      warn();
-    }
+    if (read_whole_texts(file, wanted)) continue;
+    log::warn(fmt::format("{} cannot be read to its end, so the page lacks some cases' text. Copy it again.",
+                          file.string()));
   }
 }
 
@@ -109,12 +104,10 @@ void StoredTexts::read_excerpts(const RunFolder& folder, const std::vector<bool>
   }
 }
 
-void StoredTexts::read_whole_texts(const fs::path& file, const std::vector<bool>& wanted) {
+bool StoredTexts::read_whole_texts(const fs::path& file, const std::vector<bool>& wanted) try {
   keep_as_private_as(file);
-  const Pieces packed = pieces_of_file(file);
-  const Pieces pieces = unpacked_if_gzip(file.string(), packed);
   std::string line;
-  for (std::string_view piece = pieces(); !piece.empty(); piece = pieces()) {
+  return unpack_blocks(file, [&](std::string_view piece) {
     for (std::size_t end = 0; (end = piece.find('\n')) != std::string_view::npos;
          piece.remove_prefix(end + 1)) {
       line += piece.substr(0, end);
@@ -124,7 +117,11 @@ void StoredTexts::read_whole_texts(const fs::path& file, const std::vector<bool>
       line.clear();
     }
     line += piece;
-  }
+  });
+} catch (const SetupError&) {
+  return false;
+} catch (const json::Error&) {
+  return false;
 }
 
 std::string StoredTexts::line_of(std::size_t position, std::uint64_t text_key) const {

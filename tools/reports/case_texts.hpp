@@ -42,7 +42,7 @@ class StoredTexts {
 
  private:
   void read_excerpts(const RunFolder& folder, const std::vector<bool>& wanted);
-  void read_whole_texts(const fs::path& file, const std::vector<bool>& wanted);
+  bool read_whole_texts(const fs::path& file, const std::vector<bool>& wanted);
 
   Spool lines_;
   std::vector<Spool::Offset> offsets_;  // by position; of an empty record where there is no text

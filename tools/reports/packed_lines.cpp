@@ -2,7 +2,10 @@
 
 #include <isa-l/igzip_lib.h>
 #include <cstdint>
+#include <memory>
 #include <stdexcept>
+
+#include "import/unpacking.hpp"
 
 namespace assize {
 namespace {
@@ -27,6 +30,40 @@ std::string gzip_member(std::string& bytes) {
 }
 
 }  // namespace
+
+bool unpack_blocks(const fs::path& path, const std::function<void(std::string_view)>& take) {
+  InputFile file(path);
+  const auto state = std::make_unique<inflate_state>();
+  std::string out(block_bytes, '\0');
+  std::uint64_t packed = 0;
+  std::uint64_t unpacked = 0;
+  bool is_plain = false;
+  bool between_blocks = true;
+  for (std::string piece(file.read()); !piece.empty(); piece = file.read()) {
+    if (packed == 0) is_plain = !piece.starts_with('\x1f');  // a download may have unpacked it
+    packed += piece.size();
+    if (is_plain) {
+      take(piece);
+      continue;
+    }
+    for (std::span rest(piece); !rest.empty() || (!between_blocks && state->avail_out == 0);) {
+      if (between_blocks) isal_inflate_init(state.get());
+      state->crc_flag = ISAL_GZIP;
+      state->next_in = reinterpret_cast<std::uint8_t*>(rest.data());
+      state->avail_in = static_cast<std::uint32_t>(rest.size());
+      state->next_out = reinterpret_cast<std::uint8_t*>(out.data());
+      state->avail_out = static_cast<std::uint32_t>(out.size());
+      if (isal_inflate(state.get()) != ISAL_DECOMP_OK) return false;
+      const std::size_t made = out.size() - state->avail_out;
+      between_blocks = state->block_state == ISAL_BLOCK_FINISH;
+      if (made == 0 && !rest.empty() && state->avail_in == rest.size()) return false;
+      rest = rest.last(state->avail_in);
+      check_unpacking(path.string(), packed, unpacked += made, "");
+      take({out.data(), made});
+    }
+  }
+  return between_blocks;
+}
 
 bool PackedLines::has_room(std::size_t rank) const {
   Size used;

@@ -65,4 +65,7 @@ class PackedLines {
   Spool spool_;
 };
 
+// Gives, piece by piece, the text of a file that an Archive wrote. False if it is damaged or cut short.
+bool unpack_blocks(const fs::path& path, const std::function<void(std::string_view)>& take);
+
 }  // namespace assize

@@ -129,11 +129,11 @@ void add_evidence_cautions(std::vector<std::string>& found, const MetricRanking&
     found.push_back(fmt::format("Only some cases were judged in {}.", first_few(ranking.partial_runs)));
   if (!ranking.unmeasured_runs.empty()) {
     found.push_back(fmt::format(
-        "There is no {} in {}, as in any run from an earlier Assize. So there is no order at equal length, "
-        "and cases match only by a recorded group, or by id and input together: repeats of an input may "
-        "count as independent, with bounds that are too narrow. Repeat `assize run`; it reuses stored "
-        "replies.",
-        measures_file, first_few(ranking.unmeasured_runs)));
+        "The outputs' lengths are not known for {}, as for any run of an earlier Assize. So there is no "
+        "order at equal length, and cases match only by a recorded group, or by id and input together: "
+        "repeats of an input may count as independent, with bounds that are too narrow. Repeat `assize run`; "
+        "it reuses stored replies.",
+        first_few(ranking.unmeasured_runs)));
   }
   const auto contradicts = [](const RankedCandidate& one) { return one.corrected && !one.corrected->people; };
   if (const auto names = names_in(ranking.board, contradicts); !names.empty())

@@ -2,8 +2,9 @@
 # known by: resourceSpans
 # each trace: trace_case
 def plain:
-  def pairs: map({key, value: (.value | plain)}) | from_entries;
-  if .arrayValue then .arrayValue.values // [] | map(plain)
+  def pairs: reduce .[] as $pair ({}; .[$pair.key | tostring] = ($pair.value | plain));
+  if .stringValue then .stringValue
+  elif .arrayValue then .arrayValue.values // [] | map(plain)
   elif .kvlistValue then .kvlistValue.values // [] | pairs
   else [.[]?][0] end;
 

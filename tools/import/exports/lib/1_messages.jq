@@ -86,10 +86,13 @@ def normal_messages:
          elif .tool_call_id // .call_id then {tool_call_id: (.tool_call_id // .call_id), content: ($text // "")}
          else {content: ($text // "")} end);
 
+# The commonest messages hold one text and nothing else. jq is slow, so they skip the general rules.
 def transcript:
-  [.[] | if type == "object" and length == 2 and (.content | type) == "string"
-            and (.role == "user" or .role == "assistant" or .role == "system")
-         then {role, content} else normal_messages end];
+  def lone_text:
+    objects | select(length == 2 and (.role == "user" or .role == "assistant" or .role == "system"))
+    | .content // (.parts | arrays | select(length == 1) | .[0] | objects | select(length == 2 and .type == "text") | .content)
+    | strings;
+  [.[] | {role: (objects | .role), content: lone_text} // normal_messages];
 
 # The rest take a transcript.
 def last_turn_of($role): map(.role == $role) | indices(true)[-1];

@@ -63,19 +63,19 @@ def trace_case:
   | map(select(.kind == "llm" or .kind == "chain")) as $speakers
   | select($speakers != [])
   | ($speakers | map(select(.kind == "llm"))[-1]) as $model
-  | ($speakers | sort_by(.root | not) | [first(.[] | select(asked_in_span))][0]) as $opening
+  | ($speakers | sort_by(.root | not) | [first(.[] | {span: ., asked: asked_in_span} | select(.asked))][0]) as $opening
   | ($speakers + map(select(.root and .failed)) | sort_by(.root, .end, .failed)
-     | [first(reverse[] | select(.failed or said_in_span))][0]) as $closing
-  | (if $closing == null or $closing.failed then [] else $closing | said_in_span | answer end) as $said
+     | [first(reverse[] | select(.failed) // {kind, said: said_in_span} | select(.failed or .said))][0]) as $closing
+  | (if $closing == null or $closing.failed then [] else $closing.said | answer end) as $said
   # The model's last prompt repeats its calls exactly, while a tool's span may have only their values.
   | (map(select(.kind == "tool") | call_in_span)) as $calls
-  | (if $model == null or $model == $opening then []
+  | (if $model == null or $model == $opening.span then []
      else $model | asked_in_span | decoded | chat // [] | transcript | since_last_question end) as $repeated
   | (if $said == [] or ($closing.kind == "chain" and ($said | any(.tool_calls))) then []
      elif ([$repeated[].tool_calls[]?] | length) >= ($calls | length) then $repeated
      else $calls | calls_and_results end) as $steps
   | {id: ((map(select(.root))[0].case_id | given) // .[0].trace),
-     input: ($opening | if . then asked_in_span | question else null end),
+     input: ($opening | if . then .asked | question else null end),
      output: ($steps + $said | as_output),
      final_answer: ($said[-1].content),
      context: ([.[] | select(.kind == "retriever") | passages_in_span] | given),
