@@ -26,11 +26,14 @@ inputs:
   comment:
     description: Keep one comment on the pull request up to date.
     default: "true"
+  public:
+    description: Agree that anyone may read the cases. A public repository needs it.
+    default: "false"
   wheel:
     description: The path of a wheel of Assize. Without it, the action builds its own source once and caches the wheel.
     default: ""
   token:
-    description: "Needs `contents: read` and `actions: read` for the baseline, and `pull-requests: write` for the comment."
+    description: "Needs `contents: read`, `actions: read` and `pull-requests: write`, or `read` without the comment."
     default: ${{ github.token }}
 
 outputs:
@@ -65,8 +68,18 @@ runs:
         INPUT_SHARD: ${{ inputs.shard }}
         INPUT_MERGE: ${{ inputs.merge }}
         INPUT_COMMENT: ${{ inputs.comment }}
+        INPUT_PUBLIC: ${{ inputs.public }}
         INPUT_WHEEL: ${{ inputs.wheel }}
-      run: python3 -B "$GITHUB_ACTION_PATH/action" prepare
+      run: python3 -I -B "$GITHUB_ACTION_PATH/action" github prepare
+
+    - name: Check for a changed gate, and fetch the baseline
+      id: history
+      if: steps.prepare.outputs.decides
+      shell: bash
+      env:
+        ACTION_SETTINGS: ${{ steps.prepare.outputs.settings }}
+        INPUT_TOKEN: ${{ inputs.token }}
+      run: python3 -I -B "$GITHUB_ACTION_PATH/action" github history
 
     - name: Restore the wheel
       if: steps.prepare.outputs.wheel-key
@@ -80,7 +93,7 @@ runs:
       shell: bash
       env:
         ACTION_SETTINGS: ${{ steps.prepare.outputs.settings }}
-      run: python3 -B "$GITHUB_ACTION_PATH/action" install
+      run: python3 -I -B "$GITHUB_ACTION_PATH/action" github install
 
     - name: Save the wheel
       if: steps.install.outputs.built && steps.prepare.outputs.may-save
@@ -104,20 +117,13 @@ runs:
         pattern: ${{ steps.prepare.outputs.shards-pattern }}
         path: ${{ steps.prepare.outputs.shards-folder }}
 
-    - name: Fetch the baseline
-      if: steps.prepare.outputs.wants-baseline
-      shell: bash
-      env:
-        ACTION_SETTINGS: ${{ steps.prepare.outputs.settings }}
-        INPUT_TOKEN: ${{ inputs.token }}
-      run: python3 -B "$GITHUB_ACTION_PATH/action" baseline
-
     - name: Judge
       id: judge
       shell: bash
       env:
         ACTION_SETTINGS: ${{ steps.prepare.outputs.settings }}
-      run: exec python3 -B "$GITHUB_ACTION_PATH/action" judge
+        ACTION_ACCEPTED: ${{ steps.history.outputs.accepted }}
+      run: exec python3 -I -B "$GITHUB_ACTION_PATH/action" github judge
 
     - name: Save the evidence store
       if: always() && steps.judge.outputs.stored && steps.prepare.outputs.may-save
@@ -136,12 +142,14 @@ runs:
         path: ${{ steps.judge.outputs.folder }}
         overwrite: ${{ inputs.shard != '' }}
 
+    # Also after a timeout, or the comment would still show an earlier verdict.
     - name: Write the summary and the comment
-      if: ${{ !cancelled() && steps.prepare.outputs.decides }}
+      if: always() && steps.prepare.outputs.decides
       continue-on-error: true
       shell: bash
       env:
         ACTION_SETTINGS: ${{ steps.prepare.outputs.settings }}
         INPUT_TOKEN: ${{ inputs.token }}
+        ACTION_NOTES: ${{ steps.history.outputs.note }} ${{ steps.judge.outputs.note }}
         REPORT_URL: ${{ steps.upload.outputs.artifact-url }}
-      run: python3 -B "$GITHUB_ACTION_PATH/action" report
+      run: python3 -I -B "$GITHUB_ACTION_PATH/action" github report

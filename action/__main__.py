@@ -1,25 +1,14 @@
-"""The steps of action.yml: python3 action STEP. They need Python 3.10 and its standard library."""
+"""Assize in CI: `python3 action github STEP` for action.yml, and `python3 action gitlab` for the GitLab recipe.
+
+It needs Python 3.10 and its standard library.
+"""
 
 import sys
 
 if sys.version_info < (3, 10):  # noqa: UP036
-    sys.exit("::error title=Assize::The job's python3 must be 3.10 or later. Choose one with actions/setup-python.")
+    sys.exit("Assize needs the job's python3 to be 3.10 or later. On GitHub, choose one with actions/setup-python.")
 
-from baseline import fetch_baseline
-from install import install
-from judging import judge
-from prepare import prepare
-from report import report
-from runner import SetupError, annotate
-from settings import Settings
+from github.steps import run_step
+from gitlab.pipeline import run_job
 
-STEPS = {"install": install, "baseline": fetch_baseline, "judge": judge, "report": report}
-
-try:
-    if sys.argv[1] == "prepare":
-        prepare()
-    else:
-        STEPS[sys.argv[1]](Settings.prepared())
-except SetupError as error:
-    annotate("error", str(error))
-    sys.exit(2)
+sys.exit(run_step(sys.argv[2]) if sys.argv[1] == "github" else run_job(sys.argv[2:]))

@@ -1,4 +1,4 @@
-"""Installs Assize for this use alone, from the given wheel or from the action's own source. Never by name."""
+"""Installs Assize for one job, from a given wheel or from the source beside this folder. Never by name."""
 
 import hashlib
 import os
@@ -10,8 +10,7 @@ from collections.abc import Iterator
 from glob import glob
 from pathlib import Path
 
-from runner import SetupError, set_outputs
-from settings import Settings
+from job import Job, SetupError
 
 SOURCE = Path(__file__).resolve().parents[1]
 # -I keeps the checkout's own modules out of pip.
@@ -38,11 +37,13 @@ def require(job: str, *command: str | Path) -> None:
         raise SetupError(f"Could not {job}. The log above gives the cause.")
 
 
-def build_wheel(folder: Path) -> None:
-    """This wheel carries its libraries, so a run that restores it installs no system packages."""
-    require("build the wheel", "bash", SOURCE / "scripts/wheel")
-    folder.mkdir(exist_ok=True)
-    shutil.copy(max(SOURCE.glob("build/packages/*.whl"), key=os.path.getmtime), folder)
+def built_wheel(folder: Path) -> Path:
+    """Builds it unless the folder has it. It carries its libraries, so a later job installs no system packages."""
+    if not any(folder.glob("*.whl")):
+        require("build the wheel", "bash", SOURCE / "scripts/wheel")
+        folder.mkdir(exist_ok=True)
+        shutil.copy(max(SOURCE.glob("build/packages/*.whl"), key=os.path.getmtime), folder)
+    return next(folder.glob("*.whl"))
 
 
 def given_wheel(pattern: str) -> Path:
@@ -52,10 +53,5 @@ def given_wheel(pattern: str) -> Path:
     return found[0]
 
 
-def install(settings: Settings) -> None:
-    if not settings.wheel and not any(settings.wheel_folder.glob("*.whl")):
-        build_wheel(settings.wheel_folder)
-        set_outputs(built=True)
-    wheel = given_wheel(settings.wheel) if settings.wheel else next(settings.wheel_folder.glob("*.whl"))
-    require("install the wheel", *PIP_INSTALL, "--target", settings.package, wheel)
-    set_outputs(wheel=wheel)
+def install(job: Job, wheel: Path) -> None:
+    require("install the wheel", *PIP_INSTALL, "--target", job.package, wheel)

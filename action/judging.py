@@ -1,25 +1,40 @@
-"""Runs Assize, and ends the step with its exit status."""
+"""Runs Assize, and starts a new baseline where a person has asked for one."""
 
 import json
 import os
+import shutil
 import subprocess
-import sys
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from runner import SetupError, annotate, set_outputs
-from settings import Settings
+from gates import LABEL
+from job import Job, SetupError
 
+RED_VERDICTS = (1, 3)
 INTERRUPTED = 130
+GREEN = ("pass", "informational")
+
+RENEWED = "This run starts a new baseline, so `--max-drop` compared it with itself."
+LACKS_BASELINE = (
+    "A gate has no baseline that fits. To start one, get every other gate green, add the label "
+    f"`{LABEL}` to the change and run the job again. Or run the default branch by hand with `new_baseline`."
+)
 
 
-def assize(settings: Settings, command: str, *arguments: str | Path) -> int:
+class Result(NamedTuple):
+    status: int
+    verdict: str = ""
+    note: str = ""  # Markdown, with no text of the user's
+
+
+def assize(job: Job, command: str, *arguments: str | Path) -> int:
     # A judge that is written in Python can then import the package, whichever interpreter runs it.
-    modules = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(settings.package)]))
-    words = [settings.package / "bin/assize", command, "--config", settings.config, *arguments]
+    modules = os.pathsep.join(filter(None, [os.environ.get("PYTHONPATH"), str(job.package)]))
+    words = [job.package / "bin/assize", command, "--config", job.config, *arguments]
     with subprocess.Popen(words, stdin=subprocess.DEVNULL, env=os.environ | {"PYTHONPATH": modules}) as process:
         try:
             return process.wait()
-        except KeyboardInterrupt:  # the runner signals only this process when a job is cancelled
+        except KeyboardInterrupt:  # GitHub signals only this process when a job is cancelled
             process.terminate()
             process.wait()
             return INTERRUPTED
@@ -29,50 +44,69 @@ def is_sealed(folder: Path) -> bool:
     return (folder / "run.json").exists()
 
 
-def gather(settings: Settings, out: Path, *baseline: str | Path) -> int:
-    """Writes a run folder, from the shards or from the judges."""
-    options = [*settings.deciding_options, *baseline, "--out", out]
-    if settings.merge:
+def verdict_in(folder: Path) -> Any:
+    return json.loads((folder / "verdict.json").read_bytes())
+
+
+def is_green(folder: Path) -> bool:
+    """A job can be green with a red verdict, if its status is ignored."""
+    return is_sealed(folder) and verdict_in(folder)["verdict"] in GREEN
+
+
+def gather(job: Job) -> int:
+    """Writes the run folder, from the shards or from the judges."""
+    baseline = ["--baseline", str(job.baseline)] if job.baseline.exists() else []
+    options = [*job.deciding_options, *baseline, "--out", str(job.run)]
+    if job.merge:
         # download-artifact gives each shard a folder only when there are several.
-        shards = sorted(seal.parent for seal in settings.shards.rglob("run.json"))
+        shards = sorted(seal.parent for seal in job.shards.rglob("run.json"))
         if not shards:
-            raise SetupError(f"No job has kept a shard named {settings.name}. See the logs of the shards' jobs.")
-        return assize(settings, "verdict", *shards, *options)
-    shard = ["--shard", settings.shard] if settings.shard else []
-    return assize(settings, "run", *settings.judging_options, *shard, "--store", settings.store, *options)
+            raise SetupError("No job has kept a shard under this `name`. See the logs of the shards' jobs.")
+        return assize(job, "verdict", *shards, *options)
+    job.store_folder.mkdir(parents=True, exist_ok=True)
+    shard = ["--shard", job.shard] if job.shard else []
+    return assize(job, "run", *job.judging_options, *shard, "--store", job.store, *options)
 
 
-def decide(settings: Settings) -> int:
-    if settings.new_baseline and not settings.shard:
-        first = settings.work / "first"
-        status = gather(settings, first)
-        if status == INTERRUPTED or not is_sealed(first):
-            return status
-        options = [*settings.deciding_options, "--baseline", str(first), "--out", str(settings.run)]
-        return assize(settings, "verdict", first, *options)
-    if settings.baseline.exists():
-        return gather(settings, settings.run, "--baseline", settings.baseline)
-    return gather(settings, settings.run)
+def lacks_baseline(metric: Any) -> bool:
+    """There is none, it cannot be compared, or it has cases that are gone and could hide a drop."""
+    if not {"baseline_missing", "baseline_not_comparable"}.isdisjoint(metric["reasons"]):
+        return True
+    compared = (metric["gate"] or {}).get("baseline")
+    if not compared or metric["verdict"] != "blocked" or "regression" in metric["reasons"]:
+        return False
+    return bool(compared["removed"] and compared["lower"] < -metric["gate"]["max_drop"])
 
 
-def read_verdict(folder: Path) -> tuple[str, bool]:
-    """The verdict, and whether a new baseline would lift a block."""
-    verdict = json.loads((folder / "verdict.json").read_bytes())
-    reasons = {reason for metric in verdict["metrics"].values() for reason in metric["reasons"]}
-    return verdict["verdict"], not reasons.isdisjoint({"baseline_missing", "baseline_not_comparable"})
+def compare_with_itself(job: Job) -> int:
+    first = shutil.move(job.run, job.work / "first")
+    return assize(job, "verdict", first, *job.deciding_options, "--baseline", first, "--out", job.run)
 
 
-def judge(settings: Settings) -> None:
-    settings.store.parent.mkdir(exist_ok=True)
-    status = decide(settings)
-    set_outputs(exit_status=status, stored=settings.store.exists(), folder=is_sealed(settings.run) and settings.run)
-    if is_sealed(settings.run) and not settings.shard:
-        verdict, lacks_baseline = read_verdict(settings.run)
-        set_outputs(verdict=verdict)
-        if lacks_baseline:
-            annotate("error", "To start a baseline, run this workflow by hand on the default branch with new-baseline.")
-    elif status == 0 and not is_sealed(settings.run):
-        raise SetupError("Assize exited with 0 and wrote no run folder. Check the inputs `arguments` and `wheel`.")
-    if is_sealed(settings.run) and settings.store.exists():
-        assize(settings, "prune", "--keep-days", "14", "--store", settings.store)
-    sys.exit(status)
+def decide(job: Job, accepted: bool) -> tuple[int, str]:
+    """The exit status, and a note."""
+    status = gather(job)
+    if status not in RED_VERDICTS or not is_sealed(job.run):
+        return status, ""
+    metrics = verdict_in(job.run)["metrics"].values()
+    if job.shard:  # Assize takes 1/1 for a whole run, and decides
+        return 0 if any(metric["scored"] for metric in metrics) else status, ""
+    if not any(map(lacks_baseline, metrics)):
+        return status, ""
+    # A new baseline is new for every gate, so a label must not lift another gate's regression with it.
+    others_are_green = all(metric["verdict"] in GREEN or lacks_baseline(metric) for metric in metrics)
+    if job.new_baseline or (accepted and others_are_green):
+        return compare_with_itself(job), RENEWED
+    return status, LACKS_BASELINE
+
+
+def judge(job: Job, accepted: bool) -> Result:
+    """`accepted` says that the change has the label."""
+    status, note = decide(job, accepted)
+    if not is_sealed(job.run):
+        if status == 0:
+            raise SetupError("Assize exited with 0 and wrote no run folder. Check the arguments, and the wheel.")
+        return Result(status)
+    if job.store.exists():
+        assize(job, "prune", "--keep-days", "14", "--store", job.store)
+    return Result(status, "" if job.shard else verdict_in(job.run)["verdict"], note)

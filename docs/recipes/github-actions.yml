@@ -3,8 +3,9 @@ name: Assize
 
 on:
   pull_request:
+  merge_group:
   push:
-    branches: [main]
+    branches: [main] # your default branch
   workflow_dispatch:
     inputs:
       new_baseline:
@@ -22,6 +23,7 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
+  # Make this a required check.
   gate:
     runs-on: ubuntu-24.04
     steps:

@@ -3,8 +3,9 @@ name: Assize
 
 on:
   pull_request:
+  merge_group:
   push:
-    branches: [main]
+    branches: [main] # your default branch
   workflow_dispatch:
     inputs:
       new_baseline:

@@ -11,45 +11,13 @@ spec:
   variables:
     ASSIZE_REPOSITORY: https://HOST/OWNER/assize.git
     ASSIZE_COMMIT: COMMIT
-  before_script:
-    - |
-      # The default branch's last green run gives the baseline, the wheel and the store.
-      last=$(mktemp -d)
-      address="$CI_API_V4_URL/projects/$CI_PROJECT_ID/jobs/artifacts/$CI_DEFAULT_BRANCH/download?job=assize"
-      if curl -fsSL --header "Authorization: Bearer $BASELINE_TOKEN" --output "$last/all.zip" "$address"; then
-        python3 -I -m zipfile --extract "$last/all.zip" "$last"
-      else
-        echo "No green run was fetched. If there is one, check BASELINE_TOKEN."
-      fi
-      rm -rf assize-kept
-      mkdir -p assize-kept .assize
-      if [ -n "$CI_MERGE_REQUEST_IID" ]; then store=.assize/evidence.db; else store=assize-kept/evidence.db; fi
-      if [ ! -f "$store" ] && [ -f "$last/assize-kept/evidence.db" ]; then cp "$last/assize-kept/evidence.db" "$store"; fi
-    - |
-      wheels="assize-kept/wheel-$ASSIZE_COMMIT"
-      if [ ! -d "$last/$wheels" ]; then
-        git clone --quiet "$ASSIZE_REPOSITORY" "$last/source"
-        git -C "$last/source" checkout --quiet "$ASSIZE_COMMIT"
-        "$last/source/scripts/wheel"
-        cp -r "$last/source/build/packages" "$wheels"
-      else
-        cp -r "$last/$wheels" "$wheels"
-      fi
-      pip install --no-index "$wheels"/*.whl
-    # Here, make the outputs to be judged: the file that dataset.path names.
   script:
-    - |
-      status=0
-      if [ "$[[ inputs.new_baseline ]]" = true ] && [ -z "$CI_MERGE_REQUEST_IID" ]; then
-        assize run --store "$store" --out "$last/first" || [ -f "$last/first/run.json" ]
-        assize verdict "$last/first" --baseline "$last/first" --out assize-run || status=$?
-      elif [ -d "$last/assize-run" ]; then
-        assize run --store "$store" --baseline "$last/assize-run" --out assize-run || status=$?
-      else
-        assize run --store "$store" --out assize-run || status=$?
-      fi
-      assize prune --store "$store" --keep-days 14 || true
-      exit "$status"
+    # Here, make the outputs to be judged: the file that dataset.path names.
+    - source=$(mktemp -d)
+    - git init --quiet "$source"
+    - git -C "$source" fetch --quiet --depth 1 "$ASSIZE_REPOSITORY" "$ASSIZE_COMMIT"
+    - git -C "$source" checkout --quiet FETCH_HEAD
+    - python3 -I -B "$source/action" gitlab --new-baseline "$[[ inputs.new_baseline ]]"
   artifacts:
     when: always
     expose_as: Assize report
@@ -66,11 +34,12 @@ assize:
   artifacts:
     paths: [assize-run/, assize-kept/]
 
+# Its name must be that of the job above, followed by -merge-request.
 assize-merge-request:
   extends: .assize
   rules:
     - if: $CI_PIPELINE_SOURCE == "merge_request_event"
   cache:
-    key: assize-store-$CI_MERGE_REQUEST_IID
-    paths: [.assize/evidence.db*]
+    key: $CI_JOB_NAME_SLUG-$CI_MERGE_REQUEST_IID
+    paths: [assize-kept/store/]
     when: always

@@ -1,12 +1,5 @@
-# Two Jobs, which need an image with Assize and bash, a ReadWriteMany claim that holds the project and shard.sh, and a
-# secret with the judges' keys. Each run needs a new RUN_ID, or an earlier run's Jobs and shards would answer for it:
-#
-#   id=$(date +%s)
-#   sed "s/RUN_ID/$id/g" kubernetes-job.yaml | kubectl create -f -
-#   kubectl wait "job/assize-shards-$id" --for condition=Complete --timeout 2h
-#   kubectl patch "job/assize-verdict-$id" --patch '{"spec": {"suspend": false}}'
-#   kubectl wait "job/assize-verdict-$id" --for condition=Complete --timeout 2m   # times out on a red verdict
-#   kubectl logs "job/assize-verdict-$id"
+# The two Jobs that kubernetes.sh runs. They need an image with Assize and bash, a ReadWriteMany claim that holds the
+# project and shard.sh, and a secret with the judges' keys. Add options, such as --baseline, to the ends of the commands.
 apiVersion: batch/v1
 kind: Job
 metadata:
@@ -16,6 +9,7 @@ spec:
   completions: 8 # the N of shard.sh, below
   parallelism: 8
   backoffLimitPerIndex: 2
+  activeDeadlineSeconds: 7200
   podReplacementPolicy: Failed # so that two pods never hold one store
   template:
     spec:
@@ -44,6 +38,7 @@ metadata:
 spec:
   suspend: true # until the shards are in
   backoffLimit: 0 # a red verdict stays red
+  activeDeadlineSeconds: 1800 # from the end of the suspension
   template:
     spec:
       restartPolicy: Never

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# bash shard.sh K N RUN: judges one shard into RUN/shard-K, for the Kubernetes and Slurm recipes.
+# bash shard.sh K N RUN [OPTIONS OF assize run]: judges one shard into RUN/shard-K, for Kubernetes and Slurm.
 # The store's write-ahead log does not work on a network file system, so the run uses a copy in TMPDIR, which must be
 # on the node's own disk.
 set -euo pipefail
@@ -13,7 +13,7 @@ for suffix in "" -wal; do
 done
 
 # A scheduler stops a job with SIGTERM. What was judged until then is kept.
-assize run --shard "$1/$2" --store "$store" --out "$3/shard-$1" &
+assize run --shard "$1/$2" --store "$store" --out "$3/shard-$1" "${@:4}" &
 judging=$!
 trap 'kill "$judging" 2>/dev/null || true' TERM
 status=0

@@ -10,12 +10,13 @@ mkdir -p sharded
 RUN=$(mktemp -d sharded/run-XXXXXX)
 export RUN
 
-array=$(sbatch --parsable --job-name assize-shard --array "1-$SHARDS" --output "$RUN/log-%a.txt" \
+array=$(sbatch --parsable --export ALL --job-name assize-shard --array "1-$SHARDS" --output "$RUN/log-%a.txt" \
   --wrap 'exec bash shard.sh "$SLURM_ARRAY_TASK_ID" "$SHARDS" "$RUN"')
 
 # afterany: the verdict must be reached, and be red, when a shard has failed too.
 status=0
-sbatch --quiet --wait --job-name assize-verdict --dependency "afterany:${array%;*}" --output "$RUN/verdict.txt" \
+sbatch --quiet --wait --export ALL --job-name assize-verdict --dependency "afterany:${array%;*}" \
+  --output "$RUN/verdict.txt" \
   <(printf '#!/bin/sh\nexec assize verdict "$RUN"/shard-* --out "$RUN/whole" "$@"\n') "$@" || status=$?
-cat "$RUN/verdict.txt"
+cat "$RUN/verdict.txt" # fails if the job was cancelled before it started
 exit "$status"

@@ -1,5 +1,6 @@
 import os
 import shlex
+import shutil
 import subprocess
 import zipfile
 
@@ -7,7 +8,7 @@ import pytest
 from actions_runner import Job
 from forges import GitHub
 from gating import release
-from workspace import BUILD
+from workspace import BUILD, SOURCE
 
 
 @pytest.fixture(scope="session")
@@ -37,7 +38,8 @@ def installed(wheel):
 def source(tmp_path_factory, wheel):
     """Stands for Assize's source. Its scripts/wheel adds a line to the file `builds` beside it."""
     folder = tmp_path_factory.mktemp("assize") / "source"
-    (folder / "scripts").mkdir(parents=True)
+    shutil.copytree(SOURCE / "action", folder / "action")
+    (folder / "scripts").mkdir()
     script = folder / "scripts/wheel"
     script.write_text(
         f'#!/bin/sh\necho >>{folder.parent}/builds\ninstall -D -t "$(dirname "$0")/../build/packages" {wheel}\n'
@@ -60,8 +62,8 @@ def stuck(project):
 
 
 @pytest.fixture
-def github():
-    server = GitHub()
+def github(project):
+    server = GitHub(project)
     yield server
     server.close()
 

@@ -1,7 +1,6 @@
 """action.yml from start to end: installing, the store, the verdict and shards."""
 
 import json
-import shutil
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
@@ -29,10 +28,10 @@ def test_every_status_but_0_fails_and_leaves_its_report(gated, github, job):
         use = job("pull_request").use(**inputs)
         [comment] = github.comments
         assert comment["body"].endswith(use.summary)
-        assert github.runs[0]["head_sha"] in use.summary
+        assert github.runs[0]["head_sha"] in use.summary.splitlines()[0]
         if use.outputs["folder"]:
             artifact = github.artifacts.pop()
-            assert use.summary.startswith(artifact["zip"]["summary.md"].decode())
+            assert use.summary.endswith(artifact["zip"]["summary.md"].decode())
             assert use.outputs["report-url"] in use.summary
         return use.result
 
@@ -55,14 +54,28 @@ def test_the_store_passes_from_the_default_branch_to_a_pull_request_and_never_ba
     assert calls(job("schedule").use()) == 10
 
 
-def test_a_cancelled_job_keeps_what_it_paid_for(job, stuck):
-    cancelled = job()
+def test_a_cancelled_job_keeps_what_it_paid_for_and_replaces_the_comment(github, job, stuck):
+    cancelled = job("pull_request")
     with ThreadPoolExecutor() as pool:
         use = pool.submit(cancelled.use)
         stuck.read_text()
         cancelled.step.send_signal(signal.SIGINT)
     assert use.result().result == ("", 130)
-    assert calls(job().use()) in (3, 4)
+    assert len(github.comments) == 1
+    assert calls(job("pull_request").use()) in (3, 4)
+
+
+def test_a_public_repository_publishes_no_case_until_it_agrees(gated, github, job):
+    github.private = False
+    assert job("pull_request").use().failed == ["prepare"]
+    assert not (github.comments or github.artifacts or github.caches)
+    assert job("pull_request").use(public=True).result == ("pass", 0)
+
+
+def test_the_projects_modules_do_not_replace_the_actions(gated, job):
+    gated.write("secrets.py", "raise SystemExit(9)")
+    gated.env["PYTHONPATH"] = "."
+    assert job().use().result == ("pass", 0)
 
 
 def test_a_store_in_the_checkout_is_not_read(gated, job):
@@ -71,8 +84,6 @@ def test_a_store_in_the_checkout_is_not_read(gated, job):
 
 
 def test_the_wheel_is_built_once_for_each_source(gated, github, source):
-    shutil.copytree(SOURCE / "action", source / "action")
-
     def builds_after(event):
         use = Job(github, gated, github.start_run(event), source).use(arguments="--allow-synthetic")
         assert use.result == ("pass", 0)

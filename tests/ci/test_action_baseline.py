@@ -47,7 +47,7 @@ def test_a_new_baseline_still_meets_the_threshold(project, github, job):
 def test_shards_start_a_baseline_and_are_held_to_it(gated, job):
     def sharded(event, **inputs):
         shard = job(event)
-        shard.use(shard="1/1")
+        assert shard.use(shard="1/1").result == ("", 0)
         return job(shard.run).use(merge=True, **inputs).result
 
     assert sharded("workflow_dispatch", new_baseline=True) == ("pass", 0)
@@ -66,6 +66,7 @@ def test_no_other_run_can_lower_the_baseline(gated, github, job):
     finished(github, low)["head_repository"] = None
     finished(github, low, branch="topic")
     finished(github, low, on_branch=False)  # a tag called trunk
+    finished(github, low)["head_sha"] = "unrelated"
     finished(github, low, workflow=2)
     finished(github, low, name="assize-run-2")
     finished(github, low, conclusion="failure")
@@ -84,12 +85,32 @@ def test_a_repeated_run_gives_its_last_attempt(gated, github, job):
     assert job().use().result == ("fail", 1)
 
 
-def test_a_baseline_that_cannot_be_had_blocks(gated, github, job):
+def test_the_latest_run_is_taken_in_whichever_order_they_are_listed(gated, github, job):
+    finished(github, folder_of(gated, 20))
     finished(github, folder_of(gated, 55))
-    github.refuses = lambda method, path: "/actions/" in path and 403
-    refused = job().use()
-    assert refused.result == ("blocked", 3)
-    assert "actions: read" in refused.log and "new-baseline" in refused.log
-    github.refuses = lambda method, path: None
+    github.runs.reverse()
+    gated.write("cases.jsonl", release(20, 60))
+    assert job().use().result == ("fail", 1)
+
+
+def test_an_expired_baseline_blocks_and_the_comment_gives_the_way_out(gated, github, job):
+    finished(github, folder_of(gated, 55))
     finished(github, folder_of(gated, 55), expired=True)
-    assert job().use().result == ("blocked", 3)
+    assert job("pull_request").use().result == ("blocked", 3)
+    assert "assize-accept" in github.comments[0]["body"]
+
+
+def test_a_server_error_is_tried_again(gated, github, job):
+    finished(github, folder_of(gated, 55))
+    errors = iter([502])
+    github.refuses = lambda method, path: path.endswith("/zip") and next(errors, None)
+    assert job().use().result == ("pass", 0)
+
+
+def test_a_project_that_compares_nothing_gets_no_baseline_and_no_warning(project, github, job):
+    project.configure(cases=release(58, 60))
+    gate(project, "--threshold", "0.6")
+    github.refuses = lambda method, path: "/actions/" in path and 403
+    for use in (job("workflow_dispatch").use(new_baseline=True), job().use()):
+        assert use.result == ("pass", 0)
+        assert "--max-drop" not in use.log

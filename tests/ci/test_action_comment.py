@@ -40,23 +40,37 @@ def test_two_workflows_with_one_name_keep_a_comment_each(github, job):
     assert [commit in one["body"] for commit, one in zip(commits[:0:-1], github.comments, strict=True)] == [True, True]
 
 
+def two_runs_of_one_commit(github):
+    older, newer = github.start_run("pull_request"), github.start_run("pull_request")
+    older["head_sha"] = newer["head_sha"]
+    return older, newer
+
+
 def test_an_older_run_that_finishes_late_or_is_repeated_changes_nothing(github, job):
-    older = github.start_run("pull_request")
-    newer = push(job)
+    older, newer = two_runs_of_one_commit(github)
+    push(job, newer)
+    before = dict(github.comments[0])
     older["run_attempt"] = 2
     push(job, older)
-    [comment] = github.comments
-    assert newer in comment["body"]
+    assert github.comments == [before]
+
+
+def test_the_run_of_an_earlier_commit_cannot_race_with_that_of_the_latest(github, job):
+    push(job)
+    before = dict(github.comments[0])
+    older = github.start_run("pull_request")
+    github.start_run("pull_request")
+    push(job, older)
+    assert github.comments == [before]
 
 
 def test_two_runs_that_post_at_once_leave_the_later_one(github, job):
-    older = github.start_run("pull_request")
-    newer = push(job)
+    older, newer = two_runs_of_one_commit(github)
+    push(job, newer)
     body = github.comments.pop()["body"]
     github.before_post = lambda: github.add_comment(BOT, body)
     push(job, older)
-    [comment] = github.comments
-    assert newer in comment["body"]
+    assert [comment["body"] for comment in github.comments] == [body]
 
 
 @pytest.mark.parametrize(("status", "passes", "result"), [(403, 58, ("pass", 0)), (502, 5, ("fail", 1))])
@@ -100,10 +114,10 @@ def test_a_long_summary_is_cut_between_lines(project, github, job):
 
 def test_a_cut_at_any_byte_leaves_no_code_span_or_fold_open(monkeypatch):
     monkeypatch.syspath_prepend(SOURCE / "action")
-    fitted = importlib.import_module("report").fitted
+    fitted = importlib.import_module("github.report").fitted
     summary = "## Title\n" + "\n<details><summary>Worst</summary>\n\n- `é @ann`\n- `✅ @bob`\n\n</details>\n" * 4
     for most in range(120, len(summary.encode()) + 20):
-        text = fitted(summary, "\nFooter\n", most)
-        assert len(text.encode()) <= most and text.endswith("\nFooter\n")
+        text = fitted(summary, most)
+        assert len(text.encode()) <= most
         assert "@" not in outside_code_spans(text)
         assert text.count("<details>") == text.count("</details>")

@@ -67,6 +67,6 @@ def test_no_script_of_the_action_has_an_expression():
 
 def test_the_recipes_scripts_are_sound(tmp_path):
     job = list(yaml.safe_load_all((RECIPES / "gitlab-ci.yml").read_text()))[1][".assize"]
-    script = "\n".join(["#!/bin/sh", *job["before_script"], *job["script"]])
+    script = "\n".join(["#!/bin/sh", *job["script"]])
     (tmp_path / "gitlab.sh").write_text(script.replace("$[[ inputs.new_baseline ]]", "$INPUT"))
     assert subprocess.run(["shellcheck", tmp_path / "gitlab.sh", *RECIPES.glob("*.sh")]).returncode == 0

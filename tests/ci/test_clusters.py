@@ -6,7 +6,6 @@ import signal
 import subprocess
 
 import pytest
-import yaml
 from gating import gate, release
 from workspace import SOURCE
 
@@ -29,6 +28,23 @@ for task in $(seq "$tasks"); do SLURM_ARRAY_TASK_ID=$task sh -c "$script" >"${ou
 echo '12;cluster'
 """
 
+# A Job's pods run when it is first asked about. Only those in PODS start.
+KUBECTL = """#!/usr/bin/python3
+import os, pathlib, subprocess, sys, yaml
+verb, name, saved = sys.argv[1], sys.argv[2].removeprefix("job/"), pathlib.Path(os.environ["TMPDIR"], "jobs.yaml")
+if verb == "create":
+    saved.write_text(sys.stdin.read())
+elif verb == "patch":
+    saved.write_text(saved.read_text().replace("suspend: true", "suspend: false"))
+elif verb == "get":
+    [job] = [one["spec"] for one in yaml.safe_load_all(saved.read_text()) if one["metadata"]["name"] == name]
+    assert not job.get("suspend")
+    command, pods = job["template"]["spec"]["containers"][0]["command"], job.get("completions", 1)
+    started = int(os.environ.get("PODS", pods)) if pods > 1 else 1
+    run = lambda pod: subprocess.call(command, env=os.environ | {"JOB_COMPLETION_INDEX": str(pod)}, stdout=2)
+    print("SuccessCriteriaMet Complete" if list(map(run, range(started))) == [0] * pods else "FailureTarget Failed")
+"""
+
 
 @pytest.fixture
 def node(project, tmp_path_factory):
@@ -38,7 +54,7 @@ def node(project, tmp_path_factory):
 printf '%s\\n' "$@" >>{disk}/arguments
 exec {project.program} "$@" $([ "$1" = verdict ] && echo --allow-synthetic)
 """
-    for name, script in {"assize": assize, "sbatch": SBATCH}.items():
+    for name, script in {"assize": assize, "sbatch": SBATCH, "kubectl": KUBECTL}.items():
         (disk / name).write_text(script)
         (disk / name).chmod(0o755)
     shutil.copy(RECIPES / "shard.sh", project.root)
@@ -52,15 +68,11 @@ exec {project.program} "$@" $([ "$1" = verdict ] && echo --allow-synthetic)
     assert stores and all(store.startswith(str(disk)) for store in stores)
 
 
-def kubernetes(node, run, pods=None):
-    shards, verdict = yaml.safe_load_all((RECIPES / "kubernetes-job.yaml").read_text().replace("RUN_ID", run))
-    command = lambda job: job["spec"]["template"]["spec"]["containers"][0]["command"]  # noqa: E731
-    for index in range(shards["spec"]["completions"]) if pods is None else pods:
-        assert node(*command(shards), JOB_COMPLETION_INDEX=str(index)).wait() == 0
-    return node(*command(verdict)).wait()
+def kubernetes(node, **env):
+    return node("bash", RECIPES / "kubernetes.sh", **env).wait()
 
 
-def slurm(node, run):
+def slurm(node):
     return node("bash", RECIPES / "slurm-array.sh", "3").wait()
 
 
@@ -75,17 +87,15 @@ def take_calls(project):
 def test_stores_are_used_on_the_node_and_kept_for_the_next_run(project, node, cluster):
     project.configure(cases=release(58, 60))
     gate(project, "--threshold", "0.6")
-    assert (cluster(node, "1"), take_calls(project)) == (0, 60)
+    assert (cluster(node), take_calls(project)) == (0, 60)
     project.write("cases.jsonl", release(8, 60))
-    assert (cluster(node, "2"), take_calls(project)) == (1, 50)
+    assert (cluster(node), take_calls(project)) == (1, 50)
 
 
 def test_an_earlier_runs_shards_never_answer_for_pods_that_did_not_start(project, node):
     project.configure(cases=release(58, 60))
     gate(project, "--threshold", "0.6")
-    assert kubernetes(node, "1") == 0
-    assert kubernetes(node, "2", pods=[]) == 2
-    assert kubernetes(node, "3", pods=[0]) == 3
+    assert [kubernetes(node, PODS=pods) for pods in ("8", "0", "1")] == [0, 1, 1]
 
 
 def test_a_shard_that_the_scheduler_stops_keeps_what_it_paid_for(project, node, stuck):
@@ -93,5 +103,5 @@ def test_a_shard_that_the_scheduler_stops_keeps_what_it_paid_for(project, node, 
     stuck.read_text()
     shard.send_signal(signal.SIGTERM)
     assert shard.wait() != 0
-    assert node("bash", "shard.sh", "1", "1", "second").wait() == 0
+    assert node("bash", "shard.sh", "1", "1", "second", "--max-calls", "9").wait() == 0
     assert json.loads((project.root / "second/shard-1/verdict.json").read_text())["lanes"]["main"]["reused"] in (2, 3)

@@ -20,7 +20,7 @@ def evaluate(expression, context):
     """The expressions that the action uses, of which none has an operator inside a string."""
     python = re.sub(r"!(?!=)", " not ", expression).replace("&&", " and ").replace("||", " or ").strip()
     python = re.sub(r"\b[a-z]+(\.[\w-]+)+", lambda name: repr(context.get(name[0], "")), python)
-    return eval(python, {"always": lambda: True, "cancelled": lambda: False})
+    return eval(python, {"always": lambda: True, "cancelled": lambda: context.get("cancelled", False)})
 
 
 def as_text(value):
@@ -66,11 +66,13 @@ class Job:
         self.temp = project.root.parent / f"{project.root.name}-runner"
         shutil.rmtree(self.temp, ignore_errors=True)
         self.temp.mkdir()
-        event = {} if run["event"] == "schedule" else {"repository": {"default_branch": "trunk"}}
+        repository = {"default_branch": "trunk", "private": github.private}
+        event = {} if run["event"] == "schedule" else {"repository": repository}
         if run["event"].startswith("pull_request"):
             event["pull_request"] = {"number": 7, "head": {"sha": run["head_sha"]}}
         (self.temp / "event.json").write_text(json.dumps(event))
-        self.ref = "refs/pull/7/merge" if run["event"] == "pull_request" else f"refs/heads/{run['head_branch']}"
+        refs = {"pull_request": "refs/pull/7/merge", "merge_group": "refs/heads/gh-readonly-queue/trunk/pr-7-c0ffee"}
+        self.ref = refs.get(run["event"], f"refs/heads/{run['head_branch']}")
         variables = {name: run[name] for name in ("run_number", "run_attempt")}
         variables |= {"run_id": run["id"], "sha": "f" * 40, "ref": self.ref, "repository": "acme/app"}
         variables |= {"event_name": run["event"], "event_path": self.temp / "event.json", "action_path": source}
@@ -101,6 +103,7 @@ class Job:
                 stand_in = getattr(self, re.sub(r"\W", "_", step["uses"].removeprefix("actions/").split("@")[0]))
                 passed, outputs = stand_in(values) or (True, {})
             context |= {f"steps.{step.get('id')}.outputs.{name}": value for name, value in outputs.items()}
+            context["cancelled"] = context.get("steps.judge.outputs.exit-status") == "130"
             if not passed and not step.get("continue-on-error"):
                 use.failed.append(step.get("id", step["name"]))
         assert "Traceback" not in use.log, use.log

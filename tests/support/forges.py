@@ -1,5 +1,6 @@
 """GitHub's and GitLab's APIs on loopback, as far as the action and the recipes use them."""
 
+import hashlib
 import io
 import itertools
 import json
@@ -23,6 +24,18 @@ def zipped(files):
 
 def files_in(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def records_in(project):
+    """The files of calibration/, each with its hash, by their paths in the repository."""
+    files = project.root.glob("**/calibration/*")
+    return {file.relative_to(project.root): hashlib.sha1(file.read_bytes()).hexdigest() for file in files}
+
+
+def listing(records, folder, hash_member):
+    """A folder of one commit, as either API gives it."""
+    found = [{"name": path.name, hash_member: blob} for path, blob in records.items() if str(path.parent) == folder]
+    return (200, found) if found else (404, {"message": "Not Found"})
 
 
 class Server:
@@ -64,8 +77,11 @@ def page_of(items, query):
 class GitHub(Server):
     """The repository acme/app, with the id 1, the default branch `trunk` and the pull request 7."""
 
-    def __init__(self):
+    def __init__(self, project):
         super().__init__(self.answer)
+        self.project, self.private = project, True
+        self.base_records = None  # those of the pull request's base, where they differ from the project's
+        self.pull = {"number": 7, "head": {"sha": ""}, "labels": [], "merged_at": None}
         self.ids = itertools.count(1000)
         self.runs, self.artifacts, self.comments = [], [], []
         self.caches = []  # (ref, key, path, files), oldest first
@@ -79,6 +95,8 @@ class GitHub(Server):
         run = {"id": number, "run_number": number, "run_attempt": 1, "workflow_id": workflow, "event": event}
         run |= {"head_branch": branch, "head_sha": f"{number:040x}", "head_repository": {"id": repository}}
         self.runs.insert(0, run | {"conclusion": None, "html_url": f"{self.url}/runs/{number}"})
+        if event == "pull_request":
+            self.pull["head"] = {"sha": run["head_sha"]}
         if on_branch:
             self.history.add(run["head_sha"])
         return self.runs[0]
@@ -102,16 +120,27 @@ class GitHub(Server):
         if path == "/graphql":
             return 200, {"data": {"viewer": {"login": BOT}}}
         path = path.removeprefix("/repos/acme/app")
-        return self.about_comments(method, path, query, body) if "/issues/" in path else self.about_runs(path, query)
+        return (
+            self.about_comments(method, path, query, body) if "/issues/" in path else self.about_repository(path, query)
+        )
 
-    def about_runs(self, path, query):
+    def about_repository(self, path, query):
         match path.split("/")[1:]:
             case []:
                 return 200, {"id": 1, "default_branch": "trunk"}
             case ["branches", "trunk"]:
                 return 200, {"commit": {"sha": "tip"}}
-            case ["compare", commits] if commits.endswith("...tip"):
+            case ["compare", commits] if commits.endswith("...tip") and not commits.startswith("unrelated"):
                 return 200, {"status": "ahead" if commits.split(".")[0] in self.history else "diverged"}
+            case ["git", "commits", _]:
+                return 200, {"parents": [{"sha": "base"}, self.pull["head"]]}
+            case ["contents", *folder]:
+                is_base = query["ref"] == "base" and self.base_records is not None
+                return listing(self.base_records if is_base else records_in(self.project), "/".join(folder), "sha")
+            case ["pulls", "7"]:
+                return 200, self.pull
+            case ["commits", _, "pulls"]:
+                return 200, [self.pull]
             case ["actions", "runs", run]:
                 return 200, next(one for one in self.runs if one["id"] == int(run))
             case ["actions", "workflows", workflow, "runs"]:

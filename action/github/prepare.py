@@ -1,15 +1,16 @@
 """Checks the inputs, and names the caches and artifacts for the later steps."""
 
-import json
 import os
 import re
 import shlex
-from dataclasses import asdict
+from pathlib import Path
 
-from baseline import artifact_name
 from install import source_key
-from runner import BRANCH_EVENTS, SetupError, event, github, set_outputs
-from settings import Settings
+from job import PUBLIC, SetupError, split_options
+
+from .baseline import artifact_name
+from .runner import BRANCH_EVENTS, event, github, set_outputs
+from .settings import Settings
 
 # A pull request and a merge queue have caches of their own, which the default branch cannot read.
 SAVING_EVENTS = (*BRANCH_EVENTS, "pull_request", "merge_group")
@@ -29,34 +30,30 @@ def flag(name: str) -> bool:
     return matching(name, "(?i)true|false|", "true or false").lower() == "true"
 
 
-def split_arguments() -> tuple[list[str], list[str]]:
-    """The options for judging, and those for deciding."""
+def words(name: str) -> list[str]:
     try:
-        words = shlex.split(text("arguments"))
+        return shlex.split(text(name))
     except ValueError as error:
-        raise SetupError(f"The input `arguments` cannot be read: {error}.") from error
-    judging: list[str] = []
-    deciding: list[str] = []
-    group = judging
-    for word in words:
-        option = word.partition("=")[0]
-        if option in ("--baseline", "--config", "--out", "--shard", "--store"):
-            raise SetupError(f"Remove {option} from the input `arguments`: the action decides it. See docs/ci.md.")
-        if option.startswith("--"):
-            group = deciding if option in ("--allow-synthetic", "--audit", "--review") else judging
-        group.append(word)
-    return judging, deciding
+        raise SetupError(f"The input `{name}` cannot be read: {error}.") from error
 
 
 def read_inputs() -> Settings:
-    judging, deciding = split_arguments()
+    judging, deciding = split_options(words("arguments"))
+    name = matching("name", "[A-Za-z0-9_-]{1,100}", "up to 100 letters, digits, - and _")
+    shard = matching("shard", "([0-9]+/[0-9]+)?", "K/N, such as 2/4")
+    # A name has no dot, so no folder's name is the start of another use's.
+    part = f"shard-{shard.replace('/', '-of-')}" if shard else "whole"
+    work = Path(os.environ["RUNNER_TEMP"], "assize", f"{name}.{part}")
     return Settings(
-        name=matching("name", "[A-Za-z0-9_-]{1,100}", "up to 100 letters, digits, - and _"),
+        name=name,
+        work=work,
+        store_folder=work / "store",
+        run=work / "run",
         config=text("config"),
         judging_options=judging,
         deciding_options=deciding,
         new_baseline=flag("new-baseline"),
-        shard=matching("shard", "([0-9]+/[0-9]+)?", "K/N, such as 2/4"),
+        shard=shard,
         merge=flag("merge"),
         comment=flag("comment"),
         wheel=text("wheel"),
@@ -70,6 +67,8 @@ def refuse_misuse(settings: Settings) -> None:
             "Use pull_request instead of pull_request_target. That event either judges the base branch in place of the "
             "change, or runs the commands in a fork's assize.toml with your secrets."
         )
+    if not flag("public") and event().get("repository", {}).get("private") is False:
+        raise SetupError(f"{PUBLIC} If they may be published, set the input `public: true`.")
     if settings.shard and settings.merge:
         raise SetupError("Give `shard` to the jobs that judge, and `merge` to the one job that decides.")
     if settings.merge and settings.judging_options:
@@ -89,10 +88,9 @@ def prepare() -> None:
     settings.work.mkdir(parents=True)
     attempt = int(github("run_attempt"))
     set_outputs(
-        settings=json.dumps(asdict(settings)),
-        artifact=settings.label if settings.shard else artifact_name(settings.name, attempt),
+        settings=settings.as_json(),
+        artifact=settings.work.name if settings.shard else artifact_name(settings.name, attempt),
         decides=not settings.shard,
-        wants_baseline=not settings.shard and not settings.new_baseline,
         may_save=github("event_name") in SAVING_EVENTS,
         wheel_key=settings.wheel_key,
         wheel_folder=settings.wheel_folder,
@@ -101,6 +99,6 @@ def prepare() -> None:
         set_outputs(shards_pattern=f"{settings.name}.shard-*", shards_folder=settings.shards)
     else:
         # A cache cannot be changed, so each run saves a new one and restores the latest.
-        prefix = f"assize-store.{settings.label}."
+        prefix = f"assize-store.{settings.work.name}."
         key = f"{prefix}{github('run_id')}.{attempt}"
-        set_outputs(store_prefix=prefix, store_key=key, store_folder=settings.store.parent)
+        set_outputs(store_prefix=prefix, store_key=key, store_folder=settings.store_folder)

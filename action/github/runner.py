@@ -11,10 +11,6 @@ from typing import Any, Literal
 BRANCH_EVENTS = ("push", "schedule", "workflow_dispatch")
 
 
-class SetupError(Exception):
-    """Ends the step with status 2."""
-
-
 def github(name: str) -> str:
     return os.environ[f"GITHUB_{name.upper()}"]
 

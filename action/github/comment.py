@@ -2,10 +2,13 @@
 
 import hashlib
 import re
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
-import api
-from runner import github
+from web import Api, NotFoundError
+
+from .api import own_login
+from .runner import github
 
 # GitHub takes 65,536 characters, and the marker needs some.
 MOST_COMMENT_BYTES = 65_000
@@ -24,7 +27,7 @@ def marker_start(name: str) -> str:
     return f"<!-- assize {hashlib.sha256(f'{workflow} {name}'.encode()).hexdigest()[:16]}"
 
 
-def own_comments(path: str, login: str, start: str) -> list[Comment]:
+def own_comments(api: Api, path: str, login: str, start: str) -> list[Comment]:
     """Anyone can copy the marker, so the author counts too."""
     found = []
     for comment in api.listed(path):
@@ -34,17 +37,23 @@ def own_comments(path: str, login: str, start: str) -> list[Comment]:
     return sorted(found)
 
 
-def keep_comment(pull_request: int, name: str, text: str) -> None:
-    path, login, start = f"/issues/{pull_request}/comments", api.own_login(), marker_start(name)
+def keep_comment(api: Api, pull_request: Any, name: str, text: str) -> None:
+    # GitHub cannot make an edit depend on the comment's text. After this check, another commit's result could be
+    # overwritten only if its whole run fitted between these few requests.
+    if api.call("GET", f"/pulls/{pull_request['number']}")["head"]["sha"] != pull_request["head"]["sha"]:
+        print("The pull request has a later commit, so the comment is left to its run.")
+        return
+    path, login, start = f"/issues/{pull_request['number']}/comments", own_login(), marker_start(name)
     run = (int(github("run_number")), int(github("run_attempt")))
     body = {"body": f"{start} run {run[0]}.{run[1]} -->\n{text}"}
-    comments = own_comments(path, login, start)
+    comments = own_comments(api, path, login, start)
     if not comments:
         api.call("POST", path, body)
-        comments = own_comments(path, login, start)  # another run may have posted at the same time
+        comments = own_comments(api, path, login, start)  # another run may have posted at the same time
     elif comments[-1].run <= run:
         api.call("PATCH", f"/issues/comments/{comments[-1].id}", body)
     else:
         print("The comment already shows a later run.")
     for extra in comments[:-1]:
-        api.call("DELETE", f"/issues/comments/{extra.id}")
+        with suppress(NotFoundError):  # the other run has deleted it
+            api.call("DELETE", f"/issues/comments/{extra.id}")

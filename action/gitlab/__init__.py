@@ -1,0 +1,1 @@
+"""The jobs of docs/recipes/gitlab-ci.yml."""
