@@ -3,9 +3,9 @@
 #include <fmt/format.h>
 #include <openssl/evp.h>
 #include <utility>
-#include <vector>
 
 #include "console/embedded.hpp"
+#include "core/names.hpp"
 #include "support/digest.hpp"
 #include "support/text.hpp"
 
@@ -17,27 +17,16 @@ std::span<const EmbeddedFile> diff_library();
 
 namespace {
 
-// In the order in which they run. A folder's files may come in any order.
-std::vector<std::string_view> sources_of(Page page) {
-  switch (page) {
-    case Page::run: return {"charts.js", "list/", "run/", "run.js"};
-    case Page::study: return {"charts.js", "list/", "study.js"};
-    case Page::comparison: return {"charts.js", "list/", "comparison/", "comparison.js"};
-    case Page::trend: return {"trend/", "trend.js"};
-    case Page::ranking: return {"ranking."};
-    case Page::labelling: break;
-  }
-  return {"labelling/", "labelling.js"};
-}
-
-// The page's scripts or style sheets as one.
+// The page's scripts or style sheets as one. sources.json lists them in the order in which they run, and a
+// folder's files may come in any order.
 std::string joined_sources(Page page, std::string_view extension) {
-  std::vector<std::string_view> sources = sources_of(page);
-  sources.insert(sources.begin(), {"style.css", "elements.js", "case/"});
+  const json::Value sources = json::parse(embedded_text(page_files(), "sources.json"));
   std::string text;
-  for (const std::string_view source : sources) {
-    for (const auto& [name, content] : page_files()) {
-      if (name.starts_with(source) && name.ends_with(extension)) text += content;
+  for (const json::Value* list : {&sources.at("common"), &sources.at("pages").at(name_of(page))}) {
+    for (const json::Value& source : list->as_array()) {
+      for (const auto& [name, content] : page_files()) {
+        if (name.starts_with(source.as_string()) && name.ends_with(extension)) text += content;
+      }
     }
   }
   return text;

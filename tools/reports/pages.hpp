@@ -1,6 +1,7 @@
 // Self-contained HTML pages, each rendered in the browser from one embedded JSON document.
 #pragma once
 
+#include <array>
 #include <assize/json.hpp>
 #include <string>
 
@@ -10,6 +11,9 @@
 namespace assize {
 
 enum class Page { run, study, comparison, trend, ranking, labelling };
+constexpr auto names_of(Page) {
+  return std::array{"run", "study", "comparison", "trend", "ranking", "labelling"};
+}
 
 std::string render_page(Page page, const json::Value& document);
 

@@ -39,7 +39,7 @@ function toolCall(call, tools) {
 
 /** @param {Members} result @param {ToolNames} tools */
 function toolResult(result, tools) {
-  const { role, name, content, output, is_error, tool_call_id, tool_use_id, call_id, ...rest } = result;
+  const { role: _role, name, content, output, is_error, tool_call_id, tool_use_id, call_id, ...rest } = result;
   const call = tool_call_id ?? tool_use_id ?? call_id;
   const tool = tools.get(call) ?? name;
   return el(
@@ -116,7 +116,7 @@ const stepForms = [
   ],
   [
     ofType("(redacted_)?thinking|reasoning"),
-    ({ thinking, summary, data, ...rest }, tools) =>
+    ({ thinking, summary, data: _data, ...rest }, tools) =>
       folded("Thinking", [readable(thinking ?? summary ?? "", tools), otherMembers(rest, tools)]),
   ],
   [

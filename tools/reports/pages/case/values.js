@@ -7,7 +7,7 @@
 function structureOrText(text) {
   if (!/^\s*[[{]/.test(text)) return text;
   try {
-    return JSON.parse(text, (key, value, context) =>
+    return JSON.parse(text, (_key, value, context) =>
       typeof value === "number" && JSON.rawJSON ? JSON.rawJSON(context.source) : value,
     );
   } catch {

@@ -90,4 +90,4 @@ function shareNamed(name) {
 }
 
 /** @param {Share} share */
-const casesOfShare = ({ part, parts }) => sheetCases.filter((one, index) => index % parts === part - 1);
+const casesOfShare = ({ part, parts }) => sheetCases.filter((_, index) => index % parts === part - 1);

@@ -75,7 +75,7 @@ function checklistWorking(one) {
 /** @param {SheetCase} one */
 function passagesWorking(one) {
   const context = structureOrText(textOf(one, "context") ?? "[]");
-  const items = (Array.isArray(context) ? context : [context]).map((passage, index) => `Passage ${index + 1}`);
+  const items = (Array.isArray(context) ? context : [context]).map((_, index) => `Passage ${index + 1}`);
   return tickList("Tick the relevant ones", items, (ticks) => {
     const places = ticks.flatMap((ticked, index) => (ticked ? [index + 1] : []));
     return sum(places.map((place, before) => (before + 1) / place)) / Math.max(places.length, 1);

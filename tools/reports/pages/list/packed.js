@@ -29,7 +29,7 @@ class PackedTexts {
     for (const block of packedBlocks("texts")) {
       const keys = block.dataset.keys.split(" ").map(Number);
       const keep = (/** @type {any[]} */ lines) =>
-        lines.forEach(({ position, text_key, ...text }, line) => this.#texts.set(keys[line], text));
+        lines.forEach(({ position: _position, text_key: _key, ...text }, line) => this.#texts.set(keys[line], text));
       /** @type {Promise<void>} */
       let loading;
       const load = () => (loading ??= unpack(block).then(keep));
