@@ -57,7 +57,8 @@ if(TARGET assize)
   add_dependencies(tests bare-installation)
 endif()
 
-foreach(layer support core project checks lanes grading graders records engine console config adapters analysis import warnings reports cli worker)
+foreach(layer support core project checks lanes grading graders records engine console config adapters
+    analysis import warnings reports inputs labelling studies gates runs worker)
   if(TARGET assize-${layer})
     assize_unit_tests(${layer} required ${CMAKE_CURRENT_SOURCE_DIR}/required/${layer} assize-${layer})
   endif()

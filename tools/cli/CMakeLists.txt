@@ -1,11 +1,10 @@
 pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
-assize_layer(cli USES core support project checks lanes grading graders records engine worker console batches config adapters import analysis reports warnings
-  LIBRARIES tomlplusplus::tomlplusplus PkgConfig::RE2 APART command_line.cpp required_key.cpp)
+assize_layer(cli USES core support graders records engine worker console batches config adapters import analysis
+  reports warnings inputs labelling studies gates runs
+  LIBRARIES PkgConfig::RE2 APART command_line.cpp)
 target_include_directories(assize-cli SYSTEM PRIVATE ${CLI11_HEADERS})
 
 # What `assize init` writes.
-file(GLOB rubrics CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/rubrics/*.toml)
-assize_embed(assize-cli rubric_files ${PROJECT_SOURCE_DIR}/rubrics ${rubrics})
 file(GLOB_RECURSE starters CONFIGURE_DEPENDS starter/*.toml starter/*.jsonl)
 assize_embed(assize-cli starter_files ${CMAKE_CURRENT_SOURCE_DIR}/starter ${starters})
 

@@ -2,14 +2,14 @@
 #include <set>
 
 #include "cli/commands.hpp"
-#include "cli/needs.hpp"
-#include "cli/preview.hpp"
-#include "cli/probe.hpp"
-#include "cli/selection.hpp"
 #include "console/terminal.hpp"
 #include "core/lookup.hpp"
+#include "inputs/needs.hpp"
+#include "inputs/selection.hpp"
 #include "records/records.hpp"
 #include "reports/preview_report.hpp"
+#include "runs/preview.hpp"
+#include "runs/probe.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -128,7 +128,7 @@ Exit check_command(const CommonOptions& common, const CheckOptions& options) {
     project.judging.max_parse_retries = 0;
     for (JudgeConfig& judge : project.judges) judge.max_retries = 0;
   }
-  Preview preview(project, project.metrics, common);
+  Preview preview(project, project.metrics, common.data, common.store);
   require_selections(preview.file, project.dataset, project.metrics);
   require_needs(preview.file, project.metrics);
   for (const JudgeConfig& judge : project.judges) preview.judges.named(judge.name);

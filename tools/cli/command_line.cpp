@@ -6,14 +6,14 @@
 #include <assize/json.hpp>
 #include <functional>
 
-#include "cli/ready_made.hpp"
-#include "cli/run_folder_writer.hpp"
-#include "cli/sibling.hpp"
+#include "cli/plugin_tool.hpp"
 #include "cli/typed_options.hpp"
 #include "console/events.hpp"
 #include "console/log.hpp"
 #include "console/refusal.hpp"
 #include "console/terminal.hpp"
+#include "inputs/ready_made_rubrics.hpp"
+#include "runs/run_folder_writer.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

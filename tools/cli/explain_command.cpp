@@ -2,11 +2,11 @@
 
 #include "analysis/open_run.hpp"
 #include "cli/commands.hpp"
-#include "cli/preview.hpp"
-#include "cli/state_folder.hpp"
 #include "console/terminal.hpp"
 #include "records/run_folder.hpp"
 #include "reports/preview_report.hpp"
+#include "runs/preview.hpp"
+#include "runs/state_folder.hpp"
 #include "support/text.hpp"
 
 namespace assize {
@@ -39,7 +39,7 @@ Explanation::InRun outcome_in(const RunFolder& folder, const ExplainOptions& opt
 Exit explain_command(const CommonOptions& common, const ExplainOptions& options) {
   const Project project = load_project(common.config);
   const MetricConfig& config = metric_named(project, options.metric);
-  Preview preview(project, {&config, 1}, common);
+  Preview preview(project, {&config, 1}, common.data, common.store);
   const PreparedMetric metric = preview.prepare(config);
 
   Explanation explanation{preview.outlook_of(config, metric), metric.fingerprint_inputs};

@@ -3,14 +3,14 @@
 
 #include "adapters/start_judges.hpp"
 #include "analysis/useful_votes.hpp"
-#include "cli/cases.hpp"
 #include "cli/commands.hpp"
 #include "cli/grade_project.hpp"
-#include "cli/needs.hpp"
-#include "cli/selection.hpp"
 #include "console/console.hpp"
 #include "console/terminal.hpp"
 #include "engine/collect.hpp"
+#include "inputs/case_files.hpp"
+#include "inputs/needs.hpp"
+#include "inputs/selection.hpp"
 #include "reports/grade_report.hpp"
 #include "warnings/heuristics.hpp"
 

@@ -3,12 +3,12 @@
 #include <fmt/core.h>
 #include <re2/re2.h>
 
-#include "cli/ready_made.hpp"
 #include "config/metric_table.hpp"
 #include "config/rubric_file.hpp"
 #include "config/secret_keys.hpp"
 #include "config/table_keys.hpp"
 #include "core/lookup.hpp"
+#include "inputs/ready_made_rubrics.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -2,14 +2,14 @@
 #include <fmt/core.h>
 #include <assize/json.hpp>
 
-#include "cli/cases.hpp"
 #include "cli/commands.hpp"
-#include "cli/ready_made.hpp"
 #include "config/suggestion.hpp"
 #include "console/embedded.hpp"
 #include "console/printable.hpp"
 #include "console/terminal.hpp"
 #include "core/lookup.hpp"
+#include "inputs/case_files.hpp"
+#include "inputs/ready_made_rubrics.hpp"
 #include "reports/json_parts.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"

@@ -1,6 +1,6 @@
 #include "cli/page_path.hpp"
 
-#include "cli/state_folder.hpp"
+#include "runs/state_folder.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"

@@ -2,12 +2,12 @@
 #include <set>
 
 #include "analysis/pairing.hpp"
-#include "cli/cases.hpp"
 #include "cli/commands.hpp"
 #include "cli/named_paths.hpp"
 #include "config/names.hpp"
 #include "console/console.hpp"
 #include "core/lookup.hpp"
+#include "inputs/case_files.hpp"
 #include "reports/pairing_report.hpp"
 #include "support/text.hpp"
 

@@ -1,10 +1,10 @@
 #include <fmt/core.h>
 
 #include "cli/commands.hpp"
-#include "cli/pruning.hpp"
-#include "cli/state_folder.hpp"
 #include "console/console.hpp"
 #include "console/terminal.hpp"
+#include "runs/pruning.hpp"
+#include "runs/state_folder.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 
 #include "analysis/open_run.hpp"
-#include "cli/label_files.hpp"
-#include "cli/review_sheet.hpp"
-#include "cli/state_folder.hpp"
 #include "console/events.hpp"
 #include "console/log.hpp"
 #include "console/terminal.hpp"
+#include "inputs/label_files.hpp"
+#include "labelling/review_sheet.hpp"
 #include "reports/run_report.hpp"
+#include "runs/state_folder.hpp"
 
 namespace assize {
 

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "cli/commands.hpp"
-#include "cli/known_labels.hpp"
-#include "cli/run_folder_writer.hpp"
 #include "engine/decision.hpp"
+#include "labelling/known_labels.hpp"
 #include "reports/case_texts.hpp"
+#include "runs/run_folder_writer.hpp"
 
 namespace assize {
 

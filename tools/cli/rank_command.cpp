@@ -3,12 +3,12 @@
 #include "analysis/ranking.hpp"
 #include "analysis/run_history.hpp"
 #include "cli/commands.hpp"
-#include "cli/label_files.hpp"
 #include "cli/named_paths.hpp"
 #include "cli/page_path.hpp"
 #include "console/log.hpp"
 #include "core/lookup.hpp"
 #include "import/draw_token.hpp"
+#include "inputs/label_files.hpp"
 #include "reports/pages.hpp"
 #include "reports/ranking_report.hpp"
 

@@ -3,11 +3,11 @@
 
 #include "analysis/open_run.hpp"
 #include "cli/commands.hpp"
-#include "cli/known_labels.hpp"
-#include "cli/review_sheet.hpp"
 #include "console/refusal.hpp"
 #include "console/terminal.hpp"
 #include "core/lookup.hpp"
+#include "labelling/known_labels.hpp"
+#include "labelling/review_sheet.hpp"
 #include "reports/labelling_file.hpp"
 #include "support/text.hpp"
 

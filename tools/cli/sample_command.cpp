@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "analysis/lowest.hpp"
-#include "cli/cases.hpp"
 #include "cli/commands.hpp"
-#include "cli/reused_labels.hpp"
 #include "console/terminal.hpp"
 #include "core/tally.hpp"
 #include "import/draw_token.hpp"
+#include "inputs/case_files.hpp"
+#include "labelling/reused_labels.hpp"
 #include "records/records.hpp"
 #include "reports/labelling_file.hpp"
 #include "reports/xlsx.hpp"

@@ -1,7 +1,7 @@
 #include "cli/spending.hpp"
 
-#include "cli/state_folder.hpp"
 #include "config/names.hpp"
+#include "runs/state_folder.hpp"
 
 namespace assize {
 

@@ -3,18 +3,18 @@
 
 #include "adapters/start_judges.hpp"
 #include "cli/commands.hpp"
-#include "cli/needs.hpp"
 #include "cli/spending.hpp"
-#include "cli/state_folder.hpp"
-#include "cli/study_cases.hpp"
-#include "cli/trial.hpp"
 #include "config/grader_keys.hpp"
 #include "config/names.hpp"
 #include "config/project_file.hpp"
 #include "config/rubric_examples.hpp"
 #include "config/rubric_file.hpp"
 #include "core/lookup.hpp"
+#include "inputs/needs.hpp"
 #include "reports/trial_report.hpp"
+#include "runs/state_folder.hpp"
+#include "studies/study_cases.hpp"
+#include "studies/trial.hpp"
 #include "support/text.hpp"
 
 namespace assize {

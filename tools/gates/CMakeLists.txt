@@ -1,0 +1,3 @@
+pkg_check_modules(RE2 REQUIRED IMPORTED_TARGET re2)
+assize_layer(gates USES core support project graders console config
+  LIBRARIES tomlplusplus::tomlplusplus PkgConfig::RE2 APART required_key.cpp)

@@ -1,0 +1,1 @@
+assize_layer(studies USES core support records engine console config import analysis reports inputs)
