@@ -165,13 +165,16 @@ Exit calibrate_command(const CommonOptions& common, const CalibrateOptions& opti
 Exit trial_command(const CommonOptions& common, const CalibrateOptions& options, const Project& project,
                    const MetricConfig& metric);
 
-struct SigningOptions {
+struct GateOptions {
   std::string metric;
   std::string approver;
   std::string rationale;
 };
-Exit approve_command(const CommonOptions& common, const SigningOptions& options, const Terms& terms);
-Exit retire_command(const CommonOptions& common, const SigningOptions& options);
+struct ApproveOptions : GateOptions {
+  Terms terms;
+};
+Exit approve_command(const CommonOptions& common, const ApproveOptions& options);
+Exit retire_command(const CommonOptions& common, const GateOptions& options);
 
 struct PruneOptions {
   std::size_t keep_days = 30;

@@ -2,65 +2,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "analysis/lowest.hpp"
 #include "cli/commands.hpp"
 #include "console/terminal.hpp"
 #include "core/tally.hpp"
 #include "import/draw_token.hpp"
 #include "inputs/case_files.hpp"
 #include "labelling/reused_labels.hpp"
+#include "labelling/sample.hpp"
 #include "records/records.hpp"
 #include "reports/labelling_file.hpp"
-#include "reports/xlsx.hpp"
-#include "support/digest.hpp"
 #include "support/text.hpp"
 
 namespace assize {
 namespace {
-
-struct Drawn {
-  Draw draw;
-  std::vector<std::size_t> positions;  // by rank
-  std::size_t withheld = 0;
-  std::size_t no_output = 0;
-  std::size_t known = 0;  // drawn, with every label filled in
-};
-
-// Up to `size` cases, with a new seed.
-Drawn draw_cases(const Dataset& dataset, std::size_t size) {
-  Drawn drawn{{.seed = random_hex(draw_seed_digits / 2),
-               .dataset = dataset.facts().digest.substr(0, draw_dataset_digits)}};
-  Lowest<std::pair<std::uint64_t, std::size_t>, std::size_t> lowest(size);
-  for (std::size_t position = 0; position < dataset.size(); ++position) {
-    const CaseFacts subject = dataset.facts_of(position);
-    if (subject.withheld) {
-      ++drawn.withheld;
-    } else if (subject.no_output) {
-      ++drawn.no_output;
-    } else {
-      lowest.offer({drawn.draw.rank(subject.id), position}, [&] { return position; });
-    }
-  }
-  drawn.positions = lowest.items();
-  drawn.draw.size = drawn.positions.size();
-  return drawn;
-}
-
-// Every case counts, drawn or not. Otherwise people would draw until the long ones were left out.
-void refuse_texts_beyond_a_cell(const Dataset& dataset) {
-  for (std::size_t position = 0; position < dataset.size(); ++position) {
-    const Case subject = dataset.at(position);
-    if (!subject.text) continue;
-    for (const auto& [name, field] : *subject.text) {
-      if (fits_a_cell(field.text)) continue;
-      throw SetupError(
-          dataset.place(position),
-          fmt::format("this case's `{}` is over a cell's limit of {} characters, so a spreadsheet would "
-                      "cut it. Draw into a .html page or a .jsonl file instead.",
-                      name_of(name), with_commas(max_cell_characters)));
-    }
-  }
-}
 
 // Without --metric, a page asks about each metric that has a judge, while a table has one `label` for all.
 std::vector<LabelColumn> label_columns(const Project& project, const SampleOptions& options,
@@ -78,16 +32,6 @@ std::vector<LabelColumn> label_columns(const Project& project, const SampleOptio
   return metrics.empty() ? std::vector<LabelColumn>{{"label"}} : label_columns_for(project, metrics);
 }
 
-// An audit is a whole draw, so a case stays in the file even where a metric's `where` leaves it out.
-CaseToLabel to_label(Case subject, std::span<const LabelColumn> labels) {
-  CaseToLabel asked{std::move(subject), {}};
-  for (const LabelColumn& label : labels) {
-    if (label.metric && !matches(label.metric->where, asked.subject.facts))
-      asked.skip_for.push_back(label.metric->name);
-  }
-  return asked;
-}
-
 // A new study would void the approval, so labels are added to one that is there.
 std::string uses_of_labels(const Project& project, std::span<const LabelColumn> labels,
                            const std::string& file) {
@@ -101,7 +45,7 @@ std::string uses_of_labels(const Project& project, std::span<const LabelColumn> 
                      studied ? "adds them to the study" : "measures the judge");
 }
 
-std::string summary(const Project& project, const Drawn& drawn, const DatasetFacts& dataset,
+std::string summary(const Project& project, const DrawnSample& drawn, const DatasetFacts& dataset,
                     std::span<const LabelColumn> labels, const SampleOptions& options,
                     LabellingFormat format) {
   const std::size_t size = drawn.draw.size;
@@ -133,7 +77,8 @@ std::string summary(const Project& project, const Drawn& drawn, const DatasetFac
   return text;
 }
 
-std::string summary_json(const Drawn& drawn, const DatasetFacts& dataset, const SampleOptions& options) {
+std::string summary_json(const DrawnSample& drawn, const DatasetFacts& dataset,
+                         const SampleOptions& options) {
   return json::dump_pretty(json::Object{{"format", 1},
                                         {"file", repaired_utf8(options.out.string())},
                                         {"sample", token_of(drawn.draw)},
@@ -153,7 +98,7 @@ Exit sample_command(const CommonOptions& common, const SampleOptions& options) {
   const Dataset dataset = read_dataset(data_file(project, common.data), project.dataset);
   const ReusedLabels reused =
       options.ask_again ? ReusedLabels() : ReusedLabels(project, options.review, dataset);
-  Drawn drawn = draw_cases(dataset, options.size);
+  DrawnSample drawn = draw_sample(dataset, options.size);
   if (drawn.positions.empty()) {
     throw SetupError({project.file.string()},
                      "the data policy withholds every case, so none can be drawn. If they may be shown to a "

@@ -60,10 +60,22 @@ class Command {
                   [&target, name](const std::string& text) { target = path_from(name, text); });
   }
   CLI::Option* paths(const std::string& name, std::vector<fs::path>& target, const std::string& help) {
-    return option(name, help + "; a file or a folder, and may be repeated", "PATH",
-                  [&target, name](const std::string& text) { target.push_back(path_from(name, text)); })
-        ->take_all();
+    return list(name, target, path_from, help + "; a file or a folder, and may be repeated", "PATH");
   }
+
+  CLI::Option* files(const std::string& name, std::vector<fs::path>& target, const std::string& help) {
+    return list(name, target, path_from, help + "; may be repeated", "FILE");
+  }
+
+  // One or more paths, with no flag before them.
+  void operands(const std::string& name, std::vector<fs::path>& target, const char* help, const char* type) {
+    option(name, help, type,
+           [&target, type](const std::string& text) { target.push_back(path_from(type, text)); })
+        ->expected(1, -1)
+        ->allow_extra_args()
+        ->required();
+  }
+
   CLI::Option* count(const std::string& name, auto& target, const char* help) {
     return option(name, help, "N",
                   [&target, name](const std::string& text) { target = count_from(name, text); });
@@ -78,9 +90,7 @@ class Command {
   }
   CLI::Option* texts(const std::string& name, std::vector<std::string>& target, const std::string& help,
                      const char* type = "TEXT") {
-    return option(name, help + "; may be repeated", type,
-                  [&target, name](const std::string& given) { target.push_back(text_from(name, given)); })
-        ->take_all();
+    return list(name, target, text_from, help + "; may be repeated", type);
   }
   CLI::Option* option(const std::string& name, const std::string& help, const char* type,
                       const std::function<void(const std::string&)>& take) {
@@ -99,6 +109,15 @@ class Command {
   }
 
  private:
+  template <class Item>
+  CLI::Option* list(const std::string& name, std::vector<Item>& target,
+                    Item (*read)(const std::string&, const std::string&), const std::string& help,
+                    const char* type) {
+    return option(name, help, type,
+                  [&target, name, read](const std::string& text) { target.push_back(read(name, text)); })
+        ->take_all();
+  }
+
   CLI::App& app_;
 };
 
