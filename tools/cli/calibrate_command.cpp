@@ -3,6 +3,7 @@
 #include "adapters/start_judges.hpp"
 #include "analysis/useful_votes.hpp"
 #include "cli/commands.hpp"
+#include "cli/page_path.hpp"
 #include "cli/spending.hpp"
 #include "console/terminal.hpp"
 #include "engine/calibrate.hpp"
@@ -10,7 +11,6 @@
 #include "reports/pages.hpp"
 #include "reports/study_page.hpp"
 #include "reports/study_report.hpp"
-#include "runs/state_folder.hpp"
 #include "studies/study_jobs.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -19,18 +19,6 @@ namespace assize {
 namespace {
 
 constexpr std::size_t most_runs = 100;
-
-fs::path page_path(const Project& project, const CalibrateOptions& options) {
-  if (!options.out) {
-    make_state_folder(project.state_folder());
-    return project.state_folder() / "studies" / (options.metric + ".html");
-  }
-  // So that a slip cannot put the page in place of the labels or the record.
-  if (lower_ascii(options.out->extension().string()) != ".html") {
-    throw SetupError({options.out->string()}, "--out names the study's page, so it must end in .html.");
-  }
-  return *options.out;
-}
 
 }  // namespace
 
@@ -56,7 +44,7 @@ Exit calibrate_command(const CommonOptions& common, const CalibrateOptions& opti
       read_study_labels(options.add.empty() ? options.labels : options.add, project, metric);
 
   make_folders(folder);
-  const fs::path page_file = page_path(project, options);
+  const fs::path page_file = page_path(common, options.out, "studies/" + metric.name + ".html");
   OutputFile page(page_file);
 
   // Without the store and without fallbacks, since it is this judge that is measured.

@@ -3,6 +3,7 @@
 #include <assize/json.hpp>
 
 #include "cli/commands.hpp"
+#include "cli/named_paths.hpp"
 #include "config/suggestion.hpp"
 #include "console/embedded.hpp"
 #include "console/printable.hpp"
@@ -106,12 +107,6 @@ Starter chosen_starter(const CommonOptions& common, const InitOptions& options) 
 fs::path path_from(const fs::path& folder, const fs::path& file) {
   return (fs::relative(fs::absolute(file).parent_path(), fs::absolute(folder / ".")) / file.filename())
       .lexically_normal();
-}
-
-// A link counts, even one that leads nowhere.
-bool is_taken(const fs::path& path) {
-  std::error_code unreachable;
-  return fs::exists(fs::symlink_status(path, unreachable));
 }
 
 // Appends, so that the file keeps its lines, its mode and its links. False if there was nothing to add.

@@ -17,6 +17,11 @@ std::vector<fs::path> distinct_paths(std::span<const fs::path> paths) {
   return distinct;
 }
 
+bool is_taken(const fs::path& path) {
+  std::error_code unreachable;
+  return fs::exists(fs::symlink_status(path, unreachable));
+}
+
 std::optional<Project> load_project_if_any(const CommonOptions& common) {
   if (common.config == CommonOptions().config && !present(common.config)) return std::nullopt;
   return load_project(common.config);

@@ -7,7 +7,7 @@
 
 namespace assize {
 
-// Runs speak for themselves, so the configuration is not read, and need not exist.
+// The configuration is not read, so it need not exist.
 fs::path page_path(const CommonOptions& common, const std::optional<fs::path>& out,
                    std::string_view usual_name) {
   if (!out) {
@@ -15,6 +15,7 @@ fs::path page_path(const CommonOptions& common, const std::optional<fs::path>& o
     make_state_folder(state_folder);
     return state_folder / usual_name;
   }
+  // So that a typing mistake cannot overwrite labels or a record.
   if (lower_ascii(out->extension().string()) != ".html") {
     throw SetupError({out->string()}, "--out names a page, and must end in .html.");
   }

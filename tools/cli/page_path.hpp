@@ -8,7 +8,7 @@
 
 namespace assize {
 
-// Where a command that reads run folders writes its page: `out`, or else `usual_name` under .assize/.
+// Where a command writes its page: `out`, or else `usual_name` under .assize/.
 std::filesystem::path page_path(const CommonOptions& common, const std::optional<std::filesystem::path>& out,
                                 std::string_view usual_name);
 

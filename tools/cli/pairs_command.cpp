@@ -17,7 +17,7 @@ namespace {
 void require_new_jsonl(const fs::path& out) {
   if (lower_ascii(out.extension().string()) != ".jsonl")
     throw SetupError({out.string()}, "--out names the file of pairs, and must end in .jsonl.");
-  if (std::error_code absent; fs::exists(fs::symlink_status(out, absent)))
+  if (is_taken(out))
     throw SetupError({out.string()}, "the file exists. Choose another name, or delete it first.");
 }
 

@@ -61,10 +61,9 @@ Exit run_command(const CommonOptions& common, const RunOptions& options) {
            !(record && record->is_gate());
   });
 
-  if (!common.store) make_state_folder(project.state_folder());
   const auto batcher = start_batches(judges, common, options.spending, Batcher::Collections::share_replies);
   const Run run(dataset, judges, decision,
-                {metrics, options.limit, store_file(project, common.store), options.refresh,
+                {metrics, options.limit, writable_store(project, common.store), options.refresh,
                  options.early_stop, options.shard.value_or(Shard()), heuristic_warnings(project),
                  std::bind_front(find_controls, std::cref(project.dataset)), batcher.get()});
   const Verdict verdict = publish(

@@ -9,9 +9,10 @@ std::unique_ptr<Batcher> start_batches(Judges& judges, const CommonOptions& comm
                                        const SpendingOptions& spending, Batcher::Collections collections) {
   const Project& project = judges.project();
   for (const std::string& name : spending.live) judge_named(project, name);  // refuses a slip
-  const fs::path store = store_file(project, common.store);
-  if (!spending.batch && spending.forgotten_batches.empty() && !Ledger::has_leftovers(store)) return nullptr;
-  if (!common.store) make_state_folder(project.state_folder());
+  if (!spending.batch && spending.forgotten_batches.empty() &&
+      !Ledger::has_leftovers(store_file(project, common.store)))
+    return nullptr;
+  const fs::path store = writable_store(project, common.store);
   return std::make_unique<Batcher>(judges, Batcher::Options{store, spending.batch, spending.live, collections,
                                                             spending.forgotten_batches});
 }

@@ -91,8 +91,7 @@ Exit trial_command(const CommonOptions& common, const CalibrateOptions& options,
       throw SetupError(judge.config().place,
                        fmt::format("the judge \"{}\" cannot be asked: {}", name, judge.skip_reason()));
   }
-  if (!common.store) make_state_folder(project.state_folder());
-  Asker asker(judges, store_file(project, common.store),
+  Asker asker(judges, writable_store(project, common.store),
               trying.refresh ? Asker::Stored::replace : Asker::Stored::reuse);
   const auto batcher = start_batches(judges, common, options.spending, Batcher::Collections::share_replies);
   asker.use(batcher.get());

@@ -43,4 +43,9 @@ std::filesystem::path store_file(const Project& project, const std::optional<std
   return chosen.value_or(project.state_folder() / "evidence.db");
 }
 
+fs::path writable_store(const Project& project, const std::optional<fs::path>& chosen) {
+  if (!chosen) make_state_folder(project.state_folder());
+  return store_file(project, chosen);
+}
+
 }  // namespace assize

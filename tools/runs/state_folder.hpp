@@ -20,4 +20,8 @@ std::optional<std::filesystem::path> latest_run(const std::filesystem::path& sta
 // `chosen` (from --store), or else the project's own.
 std::filesystem::path store_file(const Project& project, const std::optional<std::filesystem::path>& chosen);
 
+// The same for a command that will write to it, so this makes the state folder if the store is there.
+std::filesystem::path writable_store(const Project& project,
+                                     const std::optional<std::filesystem::path>& chosen);
+
 }  // namespace assize
