@@ -413,7 +413,7 @@ class CommandLine {
     add(
         "list", "Show the plugins that are found, broken or shadowed", "plugin list --json",
         [this] { return plugin_list_command(common_); }, plugin);
-    for (const auto& [name, summary] : sibling_commands) plugin->add_subcommand(name, summary);
+    for (const auto& [name, summary] : plugin_tool_commands) plugin->add_subcommand(name, summary);
   }
 
   CLI::App app_{"Assize runs LLM judges whose verdict can gate a release.", "assize"};
@@ -425,7 +425,7 @@ class CommandLine {
 }  // namespace
 
 Exit run_command_line(int argc, char** argv) {
-  hand_over_to_sibling(argc, argv);
+  exec_plugin_tool_if_named(argc, argv);
   return CommandLine().run(argc, argv);
 }
 

@@ -1,4 +1,4 @@
-// `grade`: one case, with no store, run folder or record. So it has no gate to speak for.
+// `grade`: one case, with no store, run folder or record. So it never gates.
 #include <fmt/core.h>
 
 #include "adapters/start_judges.hpp"
@@ -49,9 +49,10 @@ Imported read_the_case(const CommonOptions& common, const GradeOptions& options,
 
 // In place of a run's message, which is about the columns of a file.
 void require_fields(const Dataset& dataset, const MetricConfig& metric) {
-  if (const std::optional<Lack> lack = find_lack(dataset, metric.rubric)) {
+  if (const std::optional<MissingField> missing = find_missing_field(dataset, metric.rubric)) {
     throw SetupError(fmt::format("the {}{} needs `{}`, and the case has none.", name_of(metric.grader),
-                                 metric.grader == GraderName::rubric ? "" : " grader", name_of(lack->field)));
+                                 metric.grader == GraderName::rubric ? "" : " grader",
+                                 name_of(missing->field)));
   }
 }
 

@@ -1,4 +1,4 @@
-// The project that the options of `grade` stand for.
+// Builds a project from the options of `grade`.
 #pragma once
 
 #include "cli/commands.hpp"

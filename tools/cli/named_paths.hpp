@@ -1,4 +1,4 @@
-// What the commands that need no project make of the paths on their command line.
+// Paths from the command line, for the commands that need no project.
 #pragma once
 
 #include <filesystem>

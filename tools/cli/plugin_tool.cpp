@@ -27,7 +27,7 @@ std::string take_word(Words& words) {
   return "";
 }
 
-// An installation without the sibling can still fail a plugin that does not load.
+// An installation without assize-plugin can still fail a plugin that does not load.
 void refuse_unless_loadable(const fs::path& plugin) try {
   if (std::error_code absent; fs::is_regular_file(plugin, absent)) describe_plugin(plugin, ".");
 } catch (const PluginError& error) {
@@ -36,25 +36,24 @@ void refuse_unless_loadable(const fs::path& plugin) try {
 
 }  // namespace
 
-void hand_over_to_sibling(int argc, char** argv) {
+void exec_plugin_tool_if_named(int argc, char** argv) {
   Words words(argv + std::min(argc, 1), argv + argc);
   if (take_word(words) != "plugin") return;
   std::string command = take_word(words);
-  if (std::ranges::none_of(sibling_commands, [&](const auto& known) { return command == known.first; }))
+  if (std::ranges::none_of(plugin_tool_commands, [&](const auto& known) { return command == known.first; }))
     return;
 
-  std::string sibling = executable_path().parent_path() / "assize-plugin";
-  if (!present(sibling)) {
+  std::string tool = executable_path().parent_path() / "assize-plugin";
+  if (!present(tool)) {
     if (command == "check") refuse_unless_loadable(take_word(words));
-    throw SetupError({sibling},
-                     fmt::format("`assize plugin {}` needs this program, which the offline archive "
-                                 "leaves out. Use a full installation, as docs/install.md says.",
-                                 command));
+    throw SetupError({tool}, fmt::format("`assize plugin {}` needs this program, which the offline archive "
+                                         "leaves out. Use a full installation, as docs/install.md says.",
+                                         command));
   }
-  words.insert(words.begin(), {sibling.data(), command.data()});
+  words.insert(words.begin(), {tool.data(), command.data()});
   words.push_back(nullptr);
-  ::execv(sibling.c_str(), words.data());
-  throw_file_error(sibling, "start the program");
+  ::execv(tool.c_str(), words.data());
+  throw_file_error(tool, "start the program");
 }
 
 }  // namespace assize

@@ -9,7 +9,7 @@
 
 namespace assize {
 
-// Takes hold of the folder to write. Call it first: whatever fails later must not leave an older run's result
+// Locks the folder to write. Call it first: whatever fails later must not leave an older run's result
 // there. Throws SetupError when that folder is the baseline, or one of the `inputs`.
 RunFolderWriter claim_folder(const CommonOptions& common, const DecisionOptions& options,
                              std::vector<fs::path> inputs = {});

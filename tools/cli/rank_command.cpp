@@ -15,7 +15,7 @@
 namespace assize {
 namespace {
 
-// A review's rows were chosen by the judge's verdict, so they would bend the order.
+// A review's rows were chosen by the judge's verdict, so they would bias the order.
 std::optional<PeoplesOrder> order_by_labels(std::span<const LabelFile> files, const MetricRanking& judged) {
   std::vector<std::pair<CaseEntry, double>> labels;
   for (const LabelFile& file : files) {
@@ -46,8 +46,8 @@ void add_named_labels(std::span<MetricRanking> rankings, const CommonOptions& co
       "`model_a` and `model_b`, or `model` and inputs that several models answered.");
 }
 
-// Only for pairs: a study's single outputs are often chosen for their failures. The runs speak for
-// themselves, so a fault in the project does not stop their ranking.
+// Only for pairs: a study's single outputs are often chosen for their failures. Ranking needs only the runs,
+// so an error in the project is a warning.
 void add_metrics_labels(std::span<MetricRanking> rankings, const CommonOptions& common) try {
   if (!find_by(rankings, Shape::pair, &MetricRanking::shape)) return;
   const std::optional<Project> project = load_project_if_any(common);

@@ -14,7 +14,7 @@
 namespace assize {
 namespace {
 
-// Today's project, where it is at hand and has the run's metrics. It adds their rubrics and their `labels`.
+// Today's project, if it exists and has the run's metrics. It adds their rubrics and their `labels`.
 std::optional<Project> project_of_run(const CommonOptions& common, const json::Value& verdict) {
   if (!present(common.config)) return std::nullopt;
   Project project = load_project(common.config);
@@ -26,7 +26,7 @@ std::optional<Project> project_of_run(const CommonOptions& common, const json::V
 }
 
 // Enough of a project to name the columns of a table.
-Project project_in_name(const json::Value& verdict) {
+Project project_with_names_only(const json::Value& verdict) {
   Project project;
   project.dataset.policy = DataPolicy::permitted;
   for (const json::Member& metric : verdict.at("metrics").as_object())
@@ -114,7 +114,7 @@ Exit review_command(const CommonOptions& common, const ReviewOptions& options) {
   if (verdict["to_review"].is_null()) refuse_to_review(run, verdict);
 
   const std::optional<Project> today = project_of_run(common, verdict);
-  const Project project = today ? *today : project_in_name(verdict);
+  const Project project = today ? *today : project_with_names_only(verdict);
   const ReviewSheet review = still_to_review(run, verdict, project, today.has_value());
   if (review.size() == 0) {
     throw Refusal(

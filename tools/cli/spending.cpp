@@ -8,7 +8,7 @@ namespace assize {
 std::unique_ptr<Batcher> start_batches(Judges& judges, const CommonOptions& common,
                                        const SpendingOptions& spending, Batcher::Collections collections) {
   const Project& project = judges.project();
-  for (const std::string& name : spending.live) judge_named(project, name);  // refuses a slip
+  for (const std::string& name : spending.live) judge_named(project, name);  // throws for an unknown name
   if (!spending.batch && spending.forgotten_batches.empty() &&
       !Ledger::has_leftovers(store_file(project, common.store)))
     return nullptr;

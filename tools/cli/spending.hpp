@@ -1,4 +1,4 @@
-// What `run` and `calibrate` make of --max-calls, --max-cost, --batch, --live and --forget-batch.
+// What `run` and `calibrate` do with --max-calls, --max-cost, --batch, --live and --forget-batch.
 #pragma once
 
 #include "batches/batcher.hpp"

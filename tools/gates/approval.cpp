@@ -31,9 +31,8 @@ void require_admission(const Record& record) {
 
 void require_same_judge(const Record& record, const PreparedMetric& today) {
   if (!today.facts.fingerprint) {
-    throw Refusal(
-        fmt::format("without the judge's plugin there is no telling whether the study of {} still holds: {}",
-                    record.metric, today.skipped()->skip_reason()));
+    throw Refusal(fmt::format("the study of {} cannot be checked without the judge's plugin: {}",
+                              record.metric, today.skipped()->skip_reason()));
   }
   const Changes changes = changes_since(record.study, today.facts);
   if (changes.outdate_the_study()) {
@@ -105,10 +104,10 @@ ApprovalReport approve(const Project& project, const std::string& name, const Ap
   const Study study = study_to_approve(record, today);
   if (!record) record = Record{.metric = metric.name};
   if (record->is_gate() && !approval.terms.gates()) {
-    throw Refusal(fmt::format(
-        "{0} is a gate, and an approval with neither --threshold nor --max-drop would end it unseen. "
-        "Keep its terms with {1}, or end it with `assize retire {0}`.",
-        metric.name, approve_line(metric.name, record->approval->terms)));
+    throw Refusal(
+        fmt::format("{0} is a gate, and an approval with neither --threshold nor --max-drop would end it. "
+                    "Keep its terms with {1}, or end it with `assize retire {0}`.",
+                    metric.name, approve_line(metric.name, record->approval->terms)));
   }
 
   ApprovalReport report{.record = {.metric = metric.name, .study = study, .approval = approval}};

@@ -18,7 +18,7 @@
 namespace assize {
 namespace {
 
-// So that the approver does not learn it from a red build.
+// Warns now if the next run on this dataset would be blocked.
 void warn_of_unlike_cases(const Record& record, MetricFacts today, const DatasetFacts& dataset,
                           const Survey& cases) {
   today.study = record.study.id;
@@ -45,7 +45,7 @@ std::vector<Slice> slices_to_keep(const Survey& cases, const Terms& terms) {
   return kept;
 }
 
-// Approving again where the dataset is not at hand must not free a run of what the last approval asked of it.
+// Approving again without the dataset must not drop what the last approval required of a run.
 void keep_dataset_of(const Approval& earlier, Approval& approval) {
   approval.cases = earlier.cases;
   approval.groups = earlier.groups;

@@ -26,17 +26,17 @@ std::string keep_to_last_turns(const MetricConfig& metric) {
       metric.name);
 }
 
-std::string cure_for(const Lack& lack, const FileReading& reading, const MetricConfig& metric) {
+std::string advice_for(const MissingField& missing, const FileReading& reading, const MetricConfig& metric) {
   const GraderName grader = metric.grader;
-  const std::string_view field = name_of(lack.field);
-  if (lack.field == FieldName::output_b)
+  const std::string_view field = name_of(missing.field);
+  if (missing.field == FieldName::output_b)
     return "It compares two outputs, so give each case `output_a` and `output_b`, or use another rubric.";
-  const bool is_of_last_turn = lack.field == FieldName::reference || lack.field == FieldName::criteria;
-  if (!lack.everywhere && is_of_last_turn && meets_earlier_turns(reading, metric))
+  const bool is_of_last_turn = missing.field == FieldName::reference || missing.field == FieldName::criteria;
+  if (!missing.everywhere && is_of_last_turn && meets_earlier_turns(reading, metric))
     return keep_to_last_turns(metric);
-  if (!lack.everywhere) {
+  if (!missing.everywhere) {
     return fmt::format("The first is on this line. Fill it in{}, or {}.",
-                       lack.field == FieldName::criteria ? "" : ", with [] where there was none",
+                       missing.field == FieldName::criteria ? "" : ", with [] where there was none",
                        grader == GraderName::rubric
                            ? fmt::format("take `{}` out of the rubric's `needs`", field)
                            : "keep the metric to the other cases with `where`");
@@ -92,16 +92,17 @@ void require_needs_of_check(const Imported& file, const MetricConfig& metric) {
 
 }  // namespace
 
-std::string Lack::sentence() const {
+std::string MissingField::sentence() const {
   if (everywhere) return fmt::format("no case has any `{}`", name_of(field));
   return fmt::format("{} {} no `{}`", counted(cases, "case"), cases == 1 ? "has" : "have", name_of(field));
 }
 
-std::optional<Lack> find_lack(const Dataset& dataset, const Rubric& rubric, const CaseFilter& judged) {
+std::optional<MissingField> find_missing_field(const Dataset& dataset, const Rubric& rubric,
+                                               const CaseFilter& judged) {
   if (rubric.needs.empty()) return std::nullopt;
-  std::vector<Lack> lacks;
-  lacks.reserve(rubric.needs.size());
-  for (const FieldName field : rubric.needs) lacks.push_back({.field = field});
+  std::vector<MissingField> candidates;
+  candidates.reserve(rubric.needs.size());
+  for (const FieldName field : rubric.needs) candidates.push_back({.field = field});
   std::size_t sent = 0;
   // By some case. In the others an empty list will do, since a retrieval may find nothing.
   std::vector<FieldName> filled;
@@ -110,15 +111,16 @@ std::optional<Lack> find_lack(const Dataset& dataset, const Rubric& rubric, cons
     const std::optional<CaseText> text = dataset.at(position).text;
     if (!text) continue;
     ++sent;
-    for (Lack& lack : lacks) {
-      const Field* field = text->find(lack.field);
-      if (!field && lack.cases++ == 0) lack.first = position;
-      if (field && !contains(filled, lack.field) && !field->says_nothing()) filled.push_back(lack.field);
+    for (MissingField& missing : candidates) {
+      const Field* field = text->find(missing.field);
+      if (!field && missing.cases++ == 0) missing.first = position;
+      if (field && !contains(filled, missing.field) && !field->says_nothing())
+        filled.push_back(missing.field);
     }
   }
-  for (Lack& lack : lacks) {
-    lack.everywhere = sent > 0 && !contains(filled, lack.field);
-    if (lack.cases > 0 || lack.everywhere) return lack;
+  for (MissingField& missing : candidates) {
+    missing.everywhere = sent > 0 && !contains(filled, missing.field);
+    if (missing.cases > 0 || missing.everywhere) return missing;
   }
   return std::nullopt;
 }
@@ -129,18 +131,19 @@ void require_needs(const Imported& file, std::span<const MetricConfig> metrics, 
     if (metric.check) require_needs_of_check(file, metric);
     const std::vector<FieldName>& needs = metric.rubric.needs;
     if (std::ranges::all_of(needs, [&](FieldName field) { return contains(met, field); })) continue;
-    const std::optional<Lack> lack = find_lack(file.dataset, metric.rubric, [&](std::size_t position) {
-      return (!judged || judged(position)) &&
-             (metric.where.empty() || matches(metric.where, file.dataset.facts_of(position)));
-    });
+    const std::optional<MissingField> missing =
+        find_missing_field(file.dataset, metric.rubric, [&](std::size_t position) {
+          return (!judged || judged(position)) &&
+                 (metric.where.empty() || matches(metric.where, file.dataset.facts_of(position)));
+        });
     if (metric.where.empty()) met.insert(met.end(), needs.begin(), needs.end());
-    if (!lack) continue;
-    Place place = file.dataset.place(lack->first);
-    if (lack->everywhere) place.line = 0;
+    if (!missing) continue;
+    Place place = file.dataset.place(missing->first);
+    if (missing->everywhere) place.line = 0;
     throw SetupError(
-        place, fmt::format("{}, which the {}{} of {} needs. {}", lack->sentence(), name_of(metric.grader),
+        place, fmt::format("{}, which the {}{} of {} needs. {}", missing->sentence(), name_of(metric.grader),
                            metric.grader == GraderName::rubric ? "" : " grader", metric.name,
-                           cure_for(*lack, file.reading, metric)));
+                           advice_for(*missing, file.reading, metric)));
   }
 }
 

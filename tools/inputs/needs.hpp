@@ -11,7 +11,7 @@
 namespace assize {
 
 // The cases that would be sent to a judge without `field`.
-struct Lack {
+struct MissingField {
   FieldName field = FieldName::input;
   std::size_t first = 0;  // a position
   std::size_t cases = 0;
@@ -23,7 +23,8 @@ struct Lack {
 using CaseFilter = std::function<bool(std::size_t position)>;
 
 // For the first of the rubric's needs that some case does not meet. With a filter, only its cases count.
-std::optional<Lack> find_lack(const Dataset& dataset, const Rubric& rubric, const CaseFilter& judged = {});
+std::optional<MissingField> find_missing_field(const Dataset& dataset, const Rubric& rubric,
+                                               const CaseFilter& judged = {});
 
 // Throws a SetupError that names the field, and the columns that might hold it.
 void require_needs(const Imported& file, std::span<const MetricConfig> metrics,

@@ -56,11 +56,11 @@ std::string ready_made_text(const std::string& name) {
 RubricChoice choose_rubrics(const Imported& file) {
   RubricChoice choice;
   for (const std::string& name : candidates_for(file.dataset)) {
-    const std::optional<Lack> lack = find_lack(file.dataset, ready_made(name));
-    if (!lack) {
+    const std::optional<MissingField> missing = find_missing_field(file.dataset, ready_made(name));
+    if (!missing) {
       choice.chosen.push_back(name);
-    } else if (!lack->everywhere) {
-      choice.left_out.push_back(fmt::format("{} is left out, because {}.", name, lack->sentence()));
+    } else if (!missing->everywhere) {
+      choice.left_out.push_back(fmt::format("{} is left out, because {}.", name, missing->sentence()));
     }
   }
   if (choice.chosen.empty()) choice.chosen.emplace_back("tone");  // it needs the output alone

@@ -1,4 +1,4 @@
-// What people have said of a run's outputs: in a review that is handed in, or in a metric's `labels`.
+// People's labels for a run's outputs, from --review and from each metric's `labels`.
 #pragma once
 
 #include <filesystem>

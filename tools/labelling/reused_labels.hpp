@@ -1,4 +1,4 @@
-// A sample stays a whole random draw, and nobody is asked twice: labels that people have given are filled in.
+// Fills known labels into a sample, so that it stays a complete random draw and no case is labelled twice.
 #pragma once
 
 #include <map>

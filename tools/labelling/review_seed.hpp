@@ -1,5 +1,5 @@
-// Which draw a run's review is. It goes on with an earlier one where that is sound, so that an output keeps
-// its rank from release to release, and people's labels keep their use.
+// Chooses the seed of a run's review. An earlier review's seed is reused where that adds no bias, so that the
+// same outputs are drawn in each release and their labels still count.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,4 @@
-// The cases whose whole text a command has at hand: a dataset's, or those that run folders keep for a review.
+// The cases whose full text is available: a dataset's, or those that run folders keep for a review.
 #pragma once
 
 #include <functional>

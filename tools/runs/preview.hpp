@@ -1,4 +1,4 @@
-// What `check` and `explain` look at: a run set up, with nothing asked but by a probe.
+// A run that is set up but not started, for `check` and `explain`. It calls no judge.
 #pragma once
 
 #include <optional>

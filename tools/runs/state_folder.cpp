@@ -36,7 +36,7 @@ std::optional<fs::path> latest_run(const fs::path& state_folder) {
 }
 
 std::filesystem::path store_file(const Project& project, const std::optional<std::filesystem::path>& chosen) {
-  // A file that is no database is taken for a damaged store and moved, which a slip must not do to the cases.
+  // A file that is not a database is moved aside as a damaged store, so a wrong path must be refused.
   if (chosen && chosen->extension() != ".db") {
     throw SetupError({chosen->string()}, "--store names an evidence store, so it must end in .db.");
   }

@@ -1,4 +1,5 @@
-// Adds labels to a study that is on record. It keeps its id, so stored replies and baselines stay valid.
+// Adds cases to a recorded study, in cohorts: sets of similar outputs that each have their own error rates.
+// The study keeps its id, so stored replies and baselines stay valid.
 #pragma once
 
 #include "engine/calibrate.hpp"

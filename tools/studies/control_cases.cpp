@@ -16,7 +16,7 @@ namespace {
 
 using ControlList = std::vector<const LabelledCase*>;
 
-Study part_escalated(Study study, bool escalated) {
+Study filtered_by_escalation(Study study, bool escalated) {
   std::erase_if(study.cases, [&](const StudyCase& subject) { return subject.escalated != escalated; });
   return study;
 }
@@ -41,9 +41,9 @@ ControlList controls_among(const StudyLabels& labels, const Study& study) {
 // they are a set of their own, if there are enough for its limit.
 ControlCases choose_controls(const StudyLabels& labels, Study study) {
   adopt_keys(study, labels);
-  const Study last = part_escalated(study, true);
+  const Study last = filtered_by_escalation(study, true);
   ControlList controls = controls_among(labels, last);
-  const ControlList others = controls_among(labels, part_escalated(study, false));
+  const ControlList others = controls_among(labels, filtered_by_escalation(study, false));
   ControlCases chosen;
   if (!others.empty() && control_limit(last, controls.size(), 1) <= controls.size()) {
     chosen.escalated = controls.size();
@@ -89,8 +89,9 @@ ControlCases find_controls(const DatasetConfig& config, const MetricConfig& metr
   if (cases.escalated == 0) {
     planned.limit = control_limit(study, planned.count, shards);
   } else {
-    planned.limit = control_limit(part_escalated(study, false), planned.count - cases.escalated, shards);
-    planned.escalated_limit = control_limit(part_escalated(study, true), cases.escalated, shards);
+    planned.limit =
+        control_limit(filtered_by_escalation(study, false), planned.count - cases.escalated, shards);
+    planned.escalated_limit = control_limit(filtered_by_escalation(study, true), cases.escalated, shards);
   }
   return cases;
 }

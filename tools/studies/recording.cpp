@@ -21,7 +21,7 @@ bool is_spoiled(const CalibrationResult& result) {
 void record_study(const Project& project, CalibrationResult& result, const Study* extended) {
   if (is_spoiled(result)) return;
 
-  // A gate stays a gate. The record is read afresh, since it may have been approved or retired meanwhile.
+  // A gate stays a gate. The record is read again, since it may have been approved or retired meanwhile.
   const std::optional<Record> earlier = load_record(project.calibration_folder(), result.record.metric);
   if (extended && (!earlier || to_json(earlier->study) != to_json(*extended)))
     throw SetupError(

@@ -5,8 +5,9 @@
 
 namespace assize {
 
-// Saves the study unless it is spoiled. An earlier approval is kept as that of an older study, unless this
-// one only adds to `extended`, which must still be on record, and the judge stays admitted.
+// Saves the study unless failed calls may have decided its result. An earlier approval is kept as that of an
+// older study, unless this one only adds to `extended`, which must still be on record, and the judge stays
+// admitted.
 void record_study(const Project& project, CalibrationResult& result, const Study* extended = nullptr);
 
 }  // namespace assize

@@ -1,4 +1,4 @@
-// What further labels mean for a study: new cases, and new opinions of those that it has.
+// Sorts added labels into new cases for a study, and new opinions of the cases that it has.
 #pragma once
 
 #include <vector>

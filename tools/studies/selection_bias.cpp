@@ -75,7 +75,7 @@ std::size_t discount_partial_draws(std::span<LabelFile> files, const MetricConfi
   for (const auto& [cell, progress] : progress_of_draws(files, metric)) {
     const double share = share_answered(cell, progress);
     if (share >= nearly_all) continue;
-    std::multimap<std::string, std::string> by_key;  // an order that owes nothing to labels or scores
+    std::multimap<std::string, std::string> by_key;  // an order independent of labels and scores
     for (const auto& [id, key] : progress.filled_in) by_key.emplace(key, id);
     std::set<std::string>& ids = surplus[cell];
     const auto kept = static_cast<std::ptrdiff_t>(share * static_cast<double>(by_key.size()));
@@ -112,8 +112,8 @@ void refuse_unmarked_review(Study earlier, const Study& measured, const StudyLab
     const StudyCase& subject = measured.cases[position];
     const std::optional<double> value = subject.values.front();
     if (!value) continue;
-    const bool is_vouched_for = decided[position]->drawn || known.contains(subject.key);
-    (is_vouched_for ? others : by_file[decided[position]->entry.file])
+    const bool is_known_random = decided[position]->drawn || known.contains(subject.key);
+    (is_known_random ? others : by_file[decided[position]->entry.file])
         .add(passes(subject.label, measured.pass_score), passes(*value, measured.pass_score));
   }
   if (others.people_passed() < admission::least_of_each_class &&

@@ -1,5 +1,5 @@
-// Labels that the judge's verdict chose. In a study they make the judge look harsher than it is, and so every
-// later release look better.
+// Keeps out of a study the cases that were chosen by the judge's verdict, as a review's are. They make the
+// judge look harsher than it is, and so every later release look better.
 #pragma once
 
 #include <span>
@@ -9,7 +9,7 @@
 
 namespace assize {
 
-// Whether `now` is higher than `before` by more than chance gives once in 500.
+// Whether `now` is higher than `before` at a significance level of 0.002.
 bool has_risen(Share before, Share now);
 
 // A draw is random only as a whole. Where much of one has no label, this clears its `sample` cells, and keeps

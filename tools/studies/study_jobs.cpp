@@ -20,7 +20,7 @@ namespace assize {
 namespace {
 
 // Labels that are missing today must not lower the count, or later runs would go unguarded.
-void note_controls(const StudyJob& job, Study& study) {
+void count_controls(const StudyJob& job, Study& study) {
   const auto caught = std::ranges::count_if(
       study.cases, [&](const StudyCase& subject) { return can_be_control(subject, study.pass_score); });
   study.controls = std::min(study.controls, static_cast<std::size_t>(caught));
@@ -94,7 +94,7 @@ StudyReport make_study(const StudyJob& job, std::size_t runs, const std::optiona
   for (const LabelledCase& subject : labels.cases) {
     if (!subject.label) result.record.study.tied.push_back(study_case_of(subject));
   }
-  note_controls(job, result.record.study);
+  count_controls(job, result.record.study);
   record_study(job.project, result);
   return notes.report_on(std::move(result), labels);
 }
@@ -115,11 +115,11 @@ StudyReport add_to_study(const StudyJob& job, const std::optional<Record>& earli
   Record record = *earlier;
   require_keys(job, record.study);
   const Relabelling relabelled = relabel(record.study, labels);
-  note_controls(job, record.study);
+  count_controls(job, record.study);
 
   const auto save = [&](CalibrationResult result) {
     const bool scored = relabelled.unjudged.empty() || result.agreement.table.total() > 0;
-    note_controls(job, record.study);
+    count_controls(job, record.study);
     result.agreement = agreement_of(record.study);
     result.record = std::move(record);
     if (scored) record_study(job.project, result, &before);

@@ -1,4 +1,4 @@
-// What a study's report shows beyond its record, noted as the rows come in. Their order changes nothing.
+// Collects what a study's report needs from the judged rows, which may come in any order.
 #pragma once
 
 #include <map>
@@ -10,7 +10,7 @@
 
 namespace assize {
 
-// All that needs no row.
+// The part of the report that needs no rows.
 StudyReport report_on_study(CalibrationResult result, const StudyLabels& labels);
 
 class StudyNotes {

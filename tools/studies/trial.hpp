@@ -1,4 +1,4 @@
-// One set of labels, and all that a trial asks about it.
+// `calibrate --trial`: compares judges and rubrics on one set of labels, and records nothing.
 #pragma once
 
 #include <deque>
