@@ -3,6 +3,11 @@
 # Its files compile as one unit, so that headers are parsed once. Those with a heavy header stay APART.
 function(assize_layer name)
   cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "USES;LIBRARIES;APART")
+  foreach(used IN LISTS layer_USES)
+    if(NOT TARGET assize-${used})
+      message(FATAL_ERROR "The layer ${name} uses ${used}, which must be added first, so that layers form no cycle")
+    endif()
+  endforeach()
   file(GLOB files CONFIGURE_DEPENDS *.cpp *.hpp)
   foreach(file IN LISTS files)
     file(STRINGS ${file} includes REGEX "^#include \"[a-z]+/")

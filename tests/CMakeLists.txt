@@ -57,8 +57,11 @@ if(TARGET assize)
   add_dependencies(tests bare-installation)
 endif()
 
-foreach(layer support core project checks lanes grading graders records engine console config adapters
-    analysis import warnings reports inputs labelling studies gates runs worker)
+# A folder of required/ tests the layer of its name.
+file(GLOB layers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/required required/*/*_test.cpp)
+list(TRANSFORM layers REPLACE "/.*" "")
+list(REMOVE_DUPLICATES layers)
+foreach(layer IN LISTS layers)
   if(TARGET assize-${layer})
     assize_unit_tests(${layer} required ${CMAKE_CURRENT_SOURCE_DIR}/required/${layer} assize-${layer})
   endif()
