@@ -22,7 +22,7 @@ enum class Language { python, javascript, shell, compiled, other_script, data };
 Language language_of(const fs::path& file) {
   const std::string extension = file.extension().string();
   if (extension == ".py") return Language::python;
-  if (is_any(extension, {".js", ".mjs", ".cjs"})) return Language::javascript;
+  if (is_any(extension, {".js", ".mjs", ".cjs", ".ts"})) return Language::javascript;
   if (extension == ".sh") return Language::shell;
   InputFile content(file);
   const std::string_view start = content.read();

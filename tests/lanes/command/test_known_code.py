@@ -99,6 +99,14 @@ def test_javascript_needs_depends_only_if_it_computes_what_it_loads(project, sou
     project.assize(*SIGN, env=env, code=code)
 
 
+@pytest.mark.parametrize(("source", "code"), [("export const one = 1", 0), ("import 'child_process'", 1)])
+def test_an_imported_typescript_file_is_read_as_code(project, source, code):
+    files = {"tools/node": f"#!{PYTHON}\n{JUDGE}", "judge.js": "import './lib.ts'", "lib.ts": source}
+    env = {"PATH": f"{project.root}/tools"}
+    study(project, ["node", "judge.js"], files, env)
+    project.assize(*SIGN, env=env, code=code)
+
+
 def test_an_edit_to_a_listed_file_is_noticed_and_its_scores_go_with_it(project):
     study(project, *shell(f"{PYTHON} -m judge"), depends=["judge.py"])
     project.assize(*SIGN)
