@@ -24,11 +24,13 @@ def records_folder(job: Job) -> Path:
 
 def needs_baseline(job: Job) -> bool:
     """Only saves a download: if this says no wrongly, Assize blocks the gate."""
+    if job.new_baseline:
+        return False
     for file in records_folder(job).glob("*.json"):
         with suppress(OSError, ValueError, LookupError, TypeError):  # no record, or one without an approval
             record = json.loads(file.read_bytes())
             if record["approval"]["terms"]["max_drop"] is not None and not record["retirement"]:
-                return not (job.shard or job.new_baseline)
+                return True
     return False
 
 
