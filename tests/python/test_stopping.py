@@ -109,3 +109,12 @@ def test_a_terminal_shows_progress_and_wipes_it(project, progress):
         while not text.endswith(b"$"):
             text += shown.read(4096)
     assert (b"0/1" in text and text.endswith(b"\r\x1b[K$")) if progress else text == b"$"
+
+
+def test_a_silent_command_stops_when_its_reader_goes(project):
+    """It waits for its cases, as it might for a batch, and so has no event to write."""
+    project.configure()
+    command = [project.program, "--events", "run", "--data", "-"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        child.stderr.close()
+        assert child.wait(60) == 130

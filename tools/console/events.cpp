@@ -1,11 +1,12 @@
 #include "console/events.hpp"
 
+#include <poll.h>
 #include <unistd.h>
-#include <cerrno>
-#include <csignal>
 #include <mutex>
+#include <thread>
 #include <utility>
 
+#include "console/interrupt.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -14,9 +15,18 @@ namespace {
 
 bool is_enabled = false;
 
+// No event may be due for hours, as while a batch is awaited, so a failed write would tell too late.
+void interrupt_when_reader_goes() {
+  pollfd hang_up{.fd = STDERR_FILENO, .events = 0, .revents = 0};
+  if (TEMP_FAILURE_RETRY(::poll(&hang_up, 1, -1)) == 1) interrupt_once();
+}
+
 }  // namespace
 
-void enable() { is_enabled = true; }
+void enable() {
+  if (!std::exchange(is_enabled, true)) std::thread(interrupt_when_reader_goes).detach();
+}
+
 bool enabled() { return is_enabled; }
 
 void send(std::string_view kind, json::Object members) {
@@ -26,10 +36,8 @@ void send(std::string_view kind, json::Object members) {
   const std::string line = repaired_utf8(json::dump(event)) + "\n";
 
   static std::mutex writing;
-  static bool has_reader = true;  // only a first signal lets the command save its work
   const std::lock_guard lock(writing);
-  if (!write_all(STDERR_FILENO, line) && errno == EPIPE && std::exchange(has_reader, false))
-    std::raise(SIGTERM);
+  write_all(STDERR_FILENO, line);
 }
 
 }  // namespace assize::events

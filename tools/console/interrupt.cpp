@@ -1,18 +1,19 @@
 #include "console/interrupt.hpp"
 
 #include <unistd.h>
+#include <atomic>
 #include <csignal>
 #include <initializer_list>
 
 namespace assize {
 namespace {
 
-volatile std::sig_atomic_t deferring = 0;
-volatile std::sig_atomic_t interrupted = 0;
+std::atomic<bool> deferring = false;
+std::atomic<bool> interrupted = false;
 
 void on_interrupt(int /*signal*/) {
   if (!deferring || interrupted) ::_exit(130);
-  interrupted = 1;
+  interrupted = true;
 }
 
 // Unlike SIG_IGN, a handler is not inherited by the programs that we start.
@@ -27,8 +28,12 @@ void handle_signals() {
   std::signal(SIGCHLD, SIG_DFL);
 }
 
-DeferredInterrupt::DeferredInterrupt() { deferring = 1; }
-DeferredInterrupt::~DeferredInterrupt() { deferring = 0; }
-bool DeferredInterrupt::arrived() const { return interrupted != 0; }
+void interrupt_once() {
+  if (!interrupted) ::kill(::getpid(), SIGTERM);
+}
+
+DeferredInterrupt::DeferredInterrupt() { deferring = true; }
+DeferredInterrupt::~DeferredInterrupt() { deferring = false; }
+bool DeferredInterrupt::arrived() const { return interrupted; }
 
 }  // namespace assize

@@ -6,6 +6,9 @@ namespace assize {
 // ordinary write error.
 void handle_signals();
 
+// Acts as a first such signal. After one, it does nothing.
+void interrupt_once();
+
 // While one exists, the first such signal only sets a flag, so that finished work can be saved.
 class DeferredInterrupt {
  public:
