@@ -49,7 +49,11 @@ std::string cure_for_unscored(const MetricVerdict& metric, const RunFacts& run) 
   if (tally.count(Failure::timeout) * 2 > tally.unscored()) {
     return "Raise the judge's timeout_seconds and repeat `assize run`, which asks only for what is missing.";
   }
-  std::string repeat = "Repeat `assize run`, which asks only for what is missing.";
+  const bool has_errors = tally.count(Failure::provider_error) * 2 > tally.unscored();
+  std::string repeat = fmt::format(
+      "{} `assize run`, which asks only for what is missing.",
+      has_errors ? "Fix the cause of the judge's errors, which the report gives for each case. Then repeat"
+                 : "Repeat");
   if (!metric.approval || tally.scored() == 0) return repeat;
   return repeat + " If the judge keeps refusing the same cases, approve again with a higher --max-unscored.";
 }

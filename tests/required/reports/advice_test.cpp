@@ -68,6 +68,7 @@ TEST_CASE("every reason has its finding and one step to take") {
     {[](Trial& t) { audited_against_baseline(t, {25, 0, 25, 0}); }, "audit", "audit"},
     {[](Trial& t) { t.judge(80, 90); t.add(10, unscored()); }, "10 of 100", "timeout_seconds"},
     {[](Trial& t) { t.judge(80, 90); t.add(10, unscored(Failure::malformed)); }, "10 of 100", "assize explain accuracy"},
+    {[](Trial& t) { t.judge(80, 90); t.add(10, unscored(Failure::provider_error)); }, "10 of 100", "report"},
     {[](Trial& t) { t.judge(80, 90); t.add(10, unscored(Failure::missing)); }, "10 of 100", "--max-unscored"},
     {[](Trial& t) { t.recorded = false; t.add(9, unscored(Failure::missing), {.withheld = true}); }, "", "data_policy"},
     {[](Trial& t) { t.judge(80, 90); t.metric.facts->fingerprint.reset(); }, "", "assize plugin list"},
