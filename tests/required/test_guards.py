@@ -220,8 +220,11 @@ def test_a_study_with_many_unreadable_replies_replaces_no_record(gated):
 
 
 @pytest.mark.parametrize("slip", [["--max-calls", "x"], ["--no-such-option"], ["--store"]])
-def test_a_shard_with_a_bad_option_leaves_no_older_run_in_its_place(gated, slip):
-    shard = ["run", "--shard", "1/1", "--out", "shard"]
+@pytest.mark.parametrize("command", [["run", "--shard", "1/1"], ["run"], ["verdict", "first"]])
+def test_a_bad_option_leaves_no_older_run_in_out(gated, command, slip):
+    gated.assize("run", "--out", "first", "--allow-synthetic")
+    gated.assize("run", "--out", "first", "--baseline", "first", *slip, code=2)
+    shard = [*command, "--out", "shard"]
     gated.assize(*shard, "--allow-synthetic")
     gated.assize(*shard, *slip, code=2)
     gated.assize("verdict", "shard", "--allow-synthetic", code=2)

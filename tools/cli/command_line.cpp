@@ -8,13 +8,14 @@
 #include <memory>
 
 #include "cli/plugin_tool.hpp"
+#include "cli/publish.hpp"
 #include "cli/typed_options.hpp"
 #include "console/events.hpp"
 #include "console/log.hpp"
 #include "console/refusal.hpp"
 #include "console/terminal.hpp"
+#include "import/text_stream.hpp"
 #include "inputs/ready_made_rubrics.hpp"
-#include "runs/run_folder_writer.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -65,10 +66,10 @@ class CommandLine {
       app_.exit(request);
       return Exit::success;
     } catch (const SetupError&) {
-      disown_shard_folder();
+      vacate_out();
       throw;
     } catch (const CLI::ParseError& error) {
-      disown_shard_folder();
+      vacate_out();
 
       throw SetupError(fmt::format("{}. {}", error.what(), hint()));
     }
@@ -85,12 +86,20 @@ class CommandLine {
   }
 
  private:
-  // In a loop a shard's exit status is easily lost, so the last release's run must not stay in its place.
-  void disown_shard_folder() const {
-    const CLI::App& run = *app_.get_subcommand("run");
-    if (run.count("--shard") == 0) return;
-    for (const std::string& out : run.get_option("--out")->results()) {
-      if (present(fs::path(out) / manifest_file)) const RunFolderWriter claimed(out);
+  // An exit status is easily lost, as in a loop over shards, so the last release's run must not stay in
+  // `--out`.
+  void vacate_out() const {
+    for (const char* name : {"run", "verdict"}) {
+      const auto given = [&](const char* flag) {
+        const CLI::Option* option = app_.get_subcommand(name)->get_option_no_throw(flag);
+        return option ? std::vector<fs::path>(option->results().begin(), option->results().end())
+                      : std::vector<fs::path>();
+      };
+      std::vector<fs::path> inputs = given("runs");
+      std::ranges::copy(given("--baseline"), std::back_inserter(inputs));
+      for (const fs::path& out : given("--out")) {
+        if (present(out / manifest_file)) claim_folder(common_, {.out = out}, inputs);
+      }
     }
   }
 
@@ -125,6 +134,11 @@ class CommandLine {
 
   void add_data(Command command) {
     command.path("--data", common_.data, "Read the cases here, not at dataset.path; - is standard input");
+    add_data_name(command);
+  }
+  static void add_data_name(Command command) {
+    command.option("--data-name", "What messages and reports call standard input", "TEXT",
+                   [](const std::string& text) { name_standard_input(text_from("--data-name", text)); });
   }
   CLI::Option* add_store(Command command) {
     return command.path("--store", common_.store, "The evidence store (default: .assize/evidence.db)");
@@ -224,6 +238,7 @@ class CommandLine {
     Subcommand grade = add("grade", "Grade one output or pair; needs no project, writes no file, never gates",
                            R"(grade --output "It is Lima." --check contains --set text=Lima)", grade_command);
     CLI::Option* data = grade.path("--data", common_.data, "A file that holds the case; - is standard input");
+    add_data_name(grade);
     for (CLI::Option* field :
          {grade.text("--output", grade.options.output, "What is graded; in a pair, A"),
           grade.text("--output-b", grade.options.output_b, "The other output of a pair"),

@@ -44,7 +44,8 @@ Imported read_the_case(const CommonOptions& common, const GradeOptions& options,
   if (!options.output) throw SetupError("give the text to grade with --output, or a case with --data.");
   const std::string line = json::dump(case_of_options(options));
   const Pieces pieces = [rest = std::string_view(line)]() mutable { return std::exchange(rest, {}); };
-  return import_cases(standard_input_name, pieces, config, console());
+  name_standard_input("the case");
+  return import_cases(standard_input_name(), pieces, config, console());
 }
 
 // In place of a run's message, which is about the columns of a file.

@@ -40,7 +40,7 @@ std::string unpacked_name(const std::string& file) {
 }
 
 FormatReader* reader_for(const std::string& file) {
-  if (file == standard_input_name) return read_json;
+  if (file == standard_input_name()) return read_json;
   const std::string name = unpacked_name(file);
   std::vector<std::string> endings;
   for (const Format& format : formats) {

@@ -9,6 +9,17 @@
 #include "support/text.hpp"
 
 namespace assize {
+namespace {
+
+std::string& name_of_standard_input() {
+  static std::string name = "standard input";
+  return name;
+}
+
+}  // namespace
+
+const std::string& standard_input_name() { return name_of_standard_input(); }
+void name_standard_input(std::string name) { name_of_standard_input() = std::move(name); }
 
 Pieces pieces_of_file(const fs::path& file) {
   return [input = std::make_shared<InputFile>(file)] { return input->read(); };
@@ -18,7 +29,7 @@ Pieces pieces_of_file(const fs::path& file) {
 Pieces pieces_of_standard_input() {
   return [buffer = std::string(std::size_t{128} << 10, '\0')]() mutable {
     const ssize_t size = TEMP_FAILURE_RETRY(::read(STDIN_FILENO, buffer.data(), buffer.size()));
-    if (size < 0) throw_file_error(standard_input_name, "read");
+    if (size < 0) throw_file_error(standard_input_name(), "read");
     return std::string_view(buffer.data(), static_cast<std::size_t>(size));
   };
 }

@@ -15,7 +15,8 @@ namespace assize {
 using Pieces = std::function<std::string_view()>;
 
 // What messages and reports call the file `-`.
-inline constexpr std::string_view standard_input_name = "standard input";
+const std::string& standard_input_name();
+void name_standard_input(std::string name);
 
 Pieces pieces_of_file(const std::filesystem::path& file);
 Pieces pieces_of_standard_input();

@@ -17,7 +17,7 @@ Source open_standard_input() {
         "`-` means standard input, which is a terminal here. Pipe the cases in, or name a file.");
   if (std::error_code pipe; fs::is_regular_file(fs::canonical("/dev/stdin", pipe), pipe))
     keep_as_private_as("/dev/stdin");
-  return {standard_input_name, pieces_of_standard_input()};
+  return {standard_input_name(), pieces_of_standard_input()};
 }
 
 }  // namespace
