@@ -1,6 +1,5 @@
 """Turns rows, frames and Parquet into JSON Lines. What the columns mean is for the command to say."""
 
-import json
 import os
 import sys
 from collections.abc import Container, Iterable, Iterator, Mapping
@@ -8,6 +7,7 @@ from typing import IO, TYPE_CHECKING, Any, Protocol
 
 from ._errors import SetupError
 from ._steps import Steps
+from ._values import is_a, to_json
 
 
 class ArrowTable(Protocol):
@@ -26,45 +26,6 @@ else:
 Cases = AnyPath | Iterable[Mapping[str, Any]] | PandasFrame | ArrowTable
 
 _ROWS_AT_ONCE = 2000
-
-
-def _is(value: object, module: str, *types: str) -> bool:
-    """Imports nothing: no value is of a library that has not been loaded."""
-    return module in sys.modules and isinstance(value, tuple(getattr(sys.modules[module], name) for name in types))
-
-
-def _plain(value: Any) -> object:
-    """A value that JSON lacks. One of an unknown type is refused, since a judge would be shown its repr()."""
-    if "pandas" in sys.modules and (value is sys.modules["pandas"].NA or value is sys.modules["pandas"].NaT):
-        return None
-    if _is(value, "numpy", "datetime64", "timedelta64"):
-        return None if value != value else str(value)
-    if _is(value, "numpy", "floating"):
-        return float(str(value))  # as a double, the float32 0.7 is below 0.7
-    if _is(value, "numpy", "ndarray") and value.dtype.kind in "mM":
-        return list(value)  # tolist() would give counts of nanoseconds
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if hasattr(value, "isoformat"):
-        return value.isoformat()
-    if isinstance(value, Mapping):
-        return dict(value)
-    if isinstance(value, bytes):
-        return value.decode()
-    if _is(value, "enum", "Enum"):
-        return value.value
-    if hasattr(value, "model_dump"):  # as the providers' SDKs give their messages
-        return value.model_dump(mode="json")
-    if hasattr(value, "__dataclass_fields__"):
-        return {name: getattr(value, name) for name in value.__dataclass_fields__}
-    if any(_is(value, *kind) for kind in _WRITTEN_AS_TEXT):
-        return str(value)
-    raise TypeError(f"a {type(value).__name__} has no form in JSON")
-
-
-_WRITTEN_AS_TEXT = [("decimal", "Decimal"), ("uuid", "UUID"), ("pathlib", "PurePath"), ("datetime", "timedelta")]
-
-to_json = json.JSONEncoder(default=_plain, separators=(",", ":")).encode
 
 
 def _require_distinct(columns: list[Any]) -> None:
@@ -134,7 +95,14 @@ def _rows_of_parquet(path: str) -> Iterator[dict[Any, Any]]:
         raise SetupError(f"{path}: cannot read it as Parquet: {error}") from error
 
 
-def path_of(source: object) -> str | None:
+def path_of(path: AnyPath | None) -> str | None:
+    if path is not None and not isinstance(path, str | os.PathLike):
+        raise SetupError(f"a path is needed, and this is a {type(path).__name__}.")
+    return file_of(path)
+
+
+def file_of(source: object) -> str | None:
+    """None for rows that are in memory."""
     return os.path.expanduser(source) if isinstance(source, str | os.PathLike) else None
 
 
@@ -143,11 +111,11 @@ def is_parquet(path: str) -> bool:
 
 
 def _rows_of(source: Any) -> Iterable[Any]:
-    if (path := path_of(source)) is not None:
+    if (path := file_of(source)) is not None:
         return _rows_of_parquet(path)
-    if _is(source, "pandas", "DataFrame"):
+    if is_a(source, "pandas", "DataFrame"):
         return _rows_of_frame(source)
-    if hasattr(source, "__arrow_c_stream__") and not _is(source, "pandas", "Series"):
+    if hasattr(source, "__arrow_c_stream__") and not is_a(source, "pandas", "Series"):
         return _rows_of_batches(_arrow().RecordBatchReader.from_stream(source))
     if isinstance(source, Iterable) and not isinstance(source, Mapping | bytes):
         return source

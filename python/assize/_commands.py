@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar
 
-from ._cases import AnyPath, Cases, path_of
+from ._cases import AnyPath, Cases, file_of, path_of
 from ._errors import SetupError
 from ._invocation import Invocation, Labels, Option
 from ._progress import ProgressChoice
@@ -26,8 +26,20 @@ def _project(config: AnyPath) -> str:
     return os.path.realpath(os.path.expanduser(config))
 
 
-def _each_run(runs: Sequence[Runs]) -> list[str | None]:
-    return [path_of(run) for some in runs for run in ([some] if isinstance(some, str | os.PathLike) else some)]
+def _each_run(runs: Sequence[Runs]) -> list[AnyPath]:
+    return [run for some in runs for run in ([some] if isinstance(some, str | os.PathLike) else some)]
+
+
+def vacate(out: AnyPath | None, *inputs: AnyPath | None) -> Steps[None]:
+    """Moves aside the run in `out`, so that it is not taken for the result of a call that fails or is killed.
+
+    The command does so whenever it rejects its arguments, unless that run is among its inputs.
+    """
+    if out is None:
+        return
+    with suppress(SetupError), Invocation("verdict", None, {"out": path_of(out), "rejected": True}) as call:
+        call.add_operands(*(run.folder if isinstance(run, Run) else file_of(run) for run in inputs if run is not None))
+        yield from call.execute()
 
 
 def run(
@@ -42,26 +54,15 @@ def run(
     **options: Option,
 ) -> Steps[Run]:
     """Judges the cases, by default those at `dataset.path`, and gives the verdict."""
+    yield from vacate(out, baseline)
     with Invocation("run", config, options) as call:
         call.add(baseline=path_of(baseline), out=path_of(out))
-        try:
-            yield from call.add_cases(cases)
-            yield from call.add_labels(review=review, audit=audit)
-        except Exception:
-            if out is not None:
-                yield from _disown(config, out, baseline)
-            raise
+        yield from call.add_cases(cases)
+        yield from call.add_labels(review=review, audit=audit)
         started_in, project = Path.cwd(), _project(config)
         result = Run((yield from call.execute(progress)), started_in)
     _cases_of_latest_run[project] = None if cases is None else result.dataset.digest
     return result
-
-
-def _disown(config: AnyPath, out: AnyPath, baseline: AnyPath | None) -> Steps[None]:
-    """A run that fails moves aside the earlier one in `out`, which could be taken for its result. So make one fail."""
-    with suppress(SetupError), Invocation("run", config, {"limit": 0}) as call:
-        call.add(out=path_of(out), baseline=path_of(baseline))
-        yield from call.execute()
 
 
 def verdict(
@@ -74,9 +75,11 @@ def verdict(
     **options: Option,
 ) -> Steps[Run]:
     """Decides again on a run, or on the shards of one, without calling a judge."""
+    parts = _each_run(runs)
+    yield from vacate(out, baseline, *parts)
     with Invocation("verdict", config, options) as call:
         call.add(baseline=path_of(baseline), out=path_of(out))
-        call.add_operands(*_each_run(runs))
+        call.add_operands(*map(path_of, parts))
         yield from call.add_labels(review=review, audit=audit)
         started_in = Path.cwd()
         return Run((yield from call.execute()), started_in)
@@ -217,7 +220,7 @@ def pairs(
 def _of_runs(kind: type[OfRuns], call: Invocation, runs: Sequence[Runs], out: AnyPath | None) -> Steps[OfRuns]:
     page = Path(path_of(out) or call.scratch("page.html")).absolute()
     call.add(out=page)
-    call.add_operands(*_each_run(runs))
+    call.add_operands(*map(path_of, _each_run(runs)))
     return kind((yield from call.execute()).document, page)
 
 

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from ._cases import AnyPath, to_json, write_rows
+from ._cases import AnyPath, write_rows
 from ._errors import SetupError
 from ._invocation import Invocation
 from ._process import nameless_file
 from ._results import Grade
 from ._steps import Steps
+from ._values import to_json
 
 
 def _settings(table: Mapping[str, Any]) -> list[str]:
@@ -57,8 +58,11 @@ def grade(
         output, output_a = None, output
     case = {"input": input, "output": output, "output_a": output_a, "output_b": output_b, "messages": messages}
     case |= {"reference": reference, "context": context, "criteria": criteria}
-    options = {"data": "-", "check": check, "rubric": rubric, "metric": metric, "set": _settings(settings)}
+    if all(case[name] is None for name in ("output", "output_a", "messages")):
+        raise SetupError('there is no output to grade. Give "" to have an empty one judged.')
+    options = {"check": check, "rubric": rubric, "metric": metric, "set": _settings(settings)}
     with Invocation("grade", config, options) as call, nameless_file() as file:
+        call.add(data="-", data_name="the case")
         _add_judge(call, judge)
         yield from write_rows([{name: value for name, value in case.items() if value is not None}], file)
         call.add_input(file)

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
 
-from ._cases import AnyPath, Cases, is_parquet, path_of, write_rows
+from ._cases import AnyPath, Cases, file_of, is_parquet, path_of, write_rows
 from ._errors import SetupError
 from ._process import Reply, execute, nameless_file
 from ._progress import ProgressChoice, showing
@@ -35,6 +35,8 @@ def _each_source(labels: Labels) -> Sequence[Cases]:
 
 
 def _word(value: object) -> str:
+    if callable(value):
+        raise SetupError('only `grade` takes a function. Name it in assize.toml, as function = "judges.py:name".')
     word = os.path.expanduser(value) if isinstance(value, os.PathLike) else str(value)
     if "\0" in word:
         raise SetupError("an argument holds a NUL character, which a command cannot be given.")
@@ -49,7 +51,8 @@ class Invocation(ExitStack):
         self._stdin: IO[bytes] | None = None
         self._private = False
         self._scratch: Path | None = None
-        self.add(config=path_of(config), **options)
+        self._data_name = options.get("data_name")
+        self.add(config=path_of(config), **{**options, "data_name": None})
 
     def add(self, **options: Option) -> None:
         """`max_cost=2` is `--max-cost 2`. The command knows which options there are."""
@@ -75,10 +78,10 @@ class Invocation(ExitStack):
 
     def add_cases(self, cases: Cases | None) -> Steps[None]:
         """All are written before the command starts, so a source that fails midway is never judged in part."""
-        path = path_of(cases)
+        path = file_of(cases)
         if cases is None or (path is not None and not is_parquet(path)):
             return self.add(data=path)
-        self.add(data="-")
+        self.add(data="-", data_name=self._data_name or path or "Python data")
         file = self.enter_context(nameless_file())
         yield from write_rows(cases, file)
         self.add_input(file)
@@ -88,9 +91,9 @@ class Invocation(ExitStack):
         file.seek(0)
         self._stdin = file
 
-    def file_of(self, source: Cases, name: str) -> Steps[str]:
+    def readable(self, source: Cases, name: str) -> Steps[str]:
         """A path at which the command can read `source`."""
-        path = path_of(source)
+        path = file_of(source)
         if path is not None and not is_parquet(path):
             return path
         copy = self.scratch(f"{name}.jsonl")
@@ -99,8 +102,8 @@ class Invocation(ExitStack):
         return str(copy)
 
     def file_named(self, source: Cases, name: str) -> Steps[str]:
-        """As `file_of`, where the file's name means something to the command."""
-        file = Path((yield from self.file_of(source, name)))
+        """As `readable`, where the file's name means something to the command."""
+        file = Path((yield from self.readable(source, name)))
         link = self.scratch(name + "".join(file.suffixes[-2 if file.suffix == ".gz" else -1 :]))
         if link != file:
             link.symlink_to(file.absolute())
@@ -109,7 +112,7 @@ class Invocation(ExitStack):
     def add_labels(self, **options: Labels | None) -> Steps[None]:
         for name, labels in options.items():
             for number, source in enumerate([] if labels is None else _each_source(labels), 1):
-                self.add(**{name: (yield from self.file_of(source, f"{name}-{number}"))})
+                self.add(**{name: (yield from self.readable(source, f"{name}-{number}"))})
 
     def execute(self, progress: ProgressChoice = False) -> Steps[Reply]:
         words = [*self._words, "--", *self._operands] if self._operands else self._words

@@ -127,8 +127,7 @@ def execute(
         listener = _Listener(child.stderr, on_progress)
         try:
             yield from listener.listen()
-        except GeneratorExit:
-            child.terminate()
+        except GeneratorExit:  # the command stops when its pipe is closed
             raise
         except BaseException:
             yield from _stop(child, listener.descriptor)

@@ -1,13 +1,15 @@
 """What a judge's function is given, and what it may return."""
 
 import functools
+import importlib
 import inspect
 import json
-import math
 import traceback
 from collections.abc import Awaitable, Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsFloat
+
+from ._values import is_a, plain
 
 if TYPE_CHECKING:
     import asyncio
@@ -19,6 +21,7 @@ FIELDS = (
     *("example_id", "tags", "metric", "rubric", "sample", "grader", "of", "against"),
 )
 _PREFERENCES = {"a": (1, 0), "b": (0, 1), "tie": (0.5, 0.5)}
+_ROUNDING = 1e-6  # a cosine in single precision can pass 1
 
 
 class NoScore(Exception):
@@ -68,7 +71,7 @@ def answer(line: bytes, reply_to: Callable[[Mapping[str, Any]], dict[str, Any]])
     request = json.loads(line)
     named = {"example_id": request["example_id"]}
     try:
-        text = json.dumps(reply_to(request) | named, ensure_ascii=False, allow_nan=False, default=_plain)
+        text = json.dumps(reply_to(request) | named, ensure_ascii=False, allow_nan=False, default=plain)
     except BaseException as error:  # sys.exit and a cancelled task too: the next case may be fine
         text = json.dumps(named | {"failure": _describe(error)}, ensure_ascii=False)
     return text.encode(errors="replace") + b"\n"  # half of a surrogate pair is not valid JSON, even escaped
@@ -78,7 +81,8 @@ def _describe(error: BaseException) -> str:
     if isinstance(error, NoScore):
         return str(error)
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+    machinery = [Path(__file__).parent, Path(importlib.__file__).parent]
+    theirs = [frame for frame in frames if Path(frame.filename).parent not in machinery]
     places = [f"{Path(frame.filename).name}:{frame.lineno}" for frame in theirs if not frame.filename.startswith("<")]
     what = "".join(traceback.format_exception_only(error)).strip()
     # Cut between words, because the host could not recognise half of a key.
@@ -112,13 +116,6 @@ def _wait_for(awaitable: Awaitable[object]) -> object:
     return result
 
 
-def _plain(value: Any) -> object:
-    """NumPy's and PyTorch's values, inside a whole reply."""
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    raise NoScore(f"the function's reply holds a {type(value).__name__}, which is not JSON")
-
-
 def _split_rationale(result: object) -> tuple[object, dict[str, str]]:
     if isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], str):
         return result[0], {"rationale": result[1]}
@@ -131,9 +128,11 @@ def _number(score: object) -> float:
             f"the function gave {'None' if score is None else f'a {type(score).__name__}'} for a score. "
             "Return a bool, a number from 0 to 1, (score, rationale) or a whole reply"
         )
-    if not math.isfinite(score):
-        raise NoScore(f"the function gave {float(score)} for a score")
-    return float(score)
+    number = float(plain(score) if is_a(score, "numpy", "floating") else score)
+    # The host would cut it to the range, and so pass every score from 1 to 5.
+    if not -_ROUNDING <= number <= 1 + _ROUNDING:
+        raise NoScore(f"the function gave {number:g} for a score. Scale it to lie from 0 to 1")
+    return min(max(number, 0.0), 1.0)
 
 
 def _reply(result: object) -> dict[str, Any]:

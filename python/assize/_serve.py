@@ -3,6 +3,7 @@
 Its arguments are FILE, :NAME and the files that the fingerprint covers. This module's name is in the fingerprint too.
 """
 
+import importlib
 import inspect
 import os
 import sys
@@ -11,9 +12,9 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, BinaryIO
 
-from assize._judge import MARK
-from assize._local_code import CoveredCode, import_file, put_on_path
-from assize._responder import NoScore, Responder, answer
+from ._covered_files import CoveredFiles
+from ._judge import MARK
+from ._responder import NoScore, Responder, answer
 
 
 def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
@@ -24,6 +25,22 @@ def take_standard_streams() -> tuple[BinaryIO, BinaryIO]:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     return requests, replies
+
+
+def put_on_path(file: Path) -> str:
+    """Has imports look where the fingerprint does, and gives the file's name as a module."""
+    folder, names = file.parent, [] if file.stem == "__init__" else [file.stem]
+    while (folder / "__init__.py").is_file() and folder.name.isidentifier():
+        folder, names = folder.parent, [folder.name, *names]
+    sys.path[:0] = [str(folder), os.getcwd(), os.path.abspath("src")]
+    return ".".join(names)
+
+
+def import_file(file: Path, name: str) -> ModuleType:
+    module = importlib.import_module(name)
+    if not file.samefile(getattr(module, "__file__", None) or os.devnull):
+        raise NoScore(f"{file.name} cannot be imported, because Python has another module named {name}. Rename it")
+    return module
 
 
 def judge_in(module: ModuleType, file: str, name: str) -> Callable[..., Any]:
@@ -43,7 +60,7 @@ def load(file: str, name: str, covered_files: list[str]) -> Callable[[Mapping[st
     try:
         path = Path(os.path.abspath(file))
         module_name = put_on_path(path)
-        covered = CoveredCode(covered_files)
+        covered = CoveredFiles(covered_files, path.parent)
         covered.drop_bytecode()
         responder = Responder(judge_in(import_file(path, module_name), file, name))
         covered.check()

@@ -19,10 +19,11 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group = parser.getgroup("assize")
     group.addoption(
         "--assize",
-        choices=("auto", "require", "save"),
+        choices=("auto", "require", "save", "off"),
         default="auto",
-        help="auto: decide the gates when all of assize_tests is selected. require: fail them otherwise. "
-        "save: keep the outputs, call no judge and skip the gates.",
+        help="auto: decide the gates when all of assize_tests is selected, and otherwise fail them in CI. "
+        "require: fail them otherwise. save: keep the outputs, call no judge and skip the gates. "
+        "off: only run the tests.",
     )
     group.addoption(
         "--assize-option",
@@ -43,7 +44,8 @@ def pytest_configure(config: pytest.Config) -> None:
     selection = Selection(config)
     config.pluginmanager.register(selection, "assize-selection")
     config.pluginmanager.register(Recorder(), "assize-recorder")
-    if not hasattr(config, "workerinput"):  # of xdist's processes, only the controller sees every test
+    # Of xdist's processes, only the controller sees every test.
+    if config.getoption("assize") != "off" and not hasattr(config, "workerinput"):
         config.pluginmanager.register(Gates(config, selection), "assize-gates")
 
 

@@ -54,6 +54,11 @@ RESULTS = {
     "{'score': True, 'rationale': 'why', 'example_id': 'other'}": 1,
     "(0.5, '\\ud800')": 0.5,
     "numpy.float32(0.5)": 0.5,
+    "numpy.float32(0.7)": 0.7,
+    "1.0000001": 1,
+    "2": None,
+    "-0.1": None,
+    "{'score': 85}": None,
     "numpy.bool_(True)": 1,
     "{'criteria': {'Tone': {'score': numpy.int64(4)}}}": 0.75,
     "None": None,
@@ -172,6 +177,7 @@ def test_a_function_that_cannot_be_loaded_says_why_for_every_case(project, sourc
     for row in evidence().values():
         assert row.status == "provider_error"
         assert_names(row.reason, *named)
+        assert "__init__.py" not in row.reason
 
 
 @pytest.mark.parametrize(
@@ -242,6 +248,43 @@ def test_local_code_beyond_the_fingerprint_gives_no_score_until_it_is_listed(pro
         assert_names(row.reason, "lib/app/text.py", "depends")
 
     configure(project, USES_HELPER.format(statement), release(2, 2), judge={"depends": ["lib/app/text.py"]})
+    assert [row.value for row in evidence().values()] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("statement", "file"),
+    [
+        ("score = open('prompts/score.py').read()[-1]", "prompts/score.py"),
+        ("import numpy; score = numpy.loadtxt('score.txt')", "score.txt"),
+        ("import sys; sys.path.append('prompts'); from score import score", "prompts/score.py"),
+        ("import runpy; score = runpy.run_path('prompts/score.py')['score']", "prompts/score.py"),
+    ],
+)
+def test_a_file_that_the_function_reads_gives_no_score_until_it_is_listed(project, statement, file):
+    project.write("prompts/score.py", "score = 1")
+    project.write("score.txt", "1")
+    source = f"@assize.judge\ndef read():\n {statement}\n return float(score)"
+    for _ in "without bytecode", "with it":
+        configure(project, source)
+        assert_names(evidence()["a"].reason, f'depends = ["{file}"]')
+    configure(project, source, judge={"depends": [file]})
+    assert evidence()["a"].value == 1
+
+
+def test_hidden_installed_and_scratch_files_need_no_listing(project):
+    files = [".env", ".cache/replies.json", "src/app.egg-info/PKG-INFO", "vendor/lib.dist-info/RECORD", "vendor/lib/a"]
+    for file in files:
+        project.write(file, "x")
+    source = f"""
+        from pathlib import Path
+
+        @assize.judge
+        def read(output):
+            Path("draft").write_text(output)
+            Path("draft").replace("scratch")
+            return all(Path(file).read_text() for file in [*{files}, "scratch"])
+    """
+    configure(project, source, [case("a"), case("b")])
     assert [row.value for row in evidence().values()] == [1, 1]
 
 

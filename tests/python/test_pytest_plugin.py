@@ -175,9 +175,32 @@ def test_one_test_shows_its_scores_and_fails_the_gate_only_where_one_is_expected
     assert suite.run("-k", "good", "--assize=require").result == (1, "failure")
 
 
+@pytest.mark.parametrize("variable", ["CI", "TF_BUILD"])
+def test_a_ci_job_that_selects_none_of_the_tests_must_say_that_it_does_not_gate(suite, variable):
+    session = suite.run("-k", "not good", **{variable: "True"})
+    assert session.result == (1, "failure")
+    assert_names(session.message, "--assize=off")
+
+
+def test_off_only_runs_the_tests(suite):
+    suite.add("bad", BAD)
+    assert suite.run("--assize=off", CI="true").result == (0, None) and not suite.runs() and not Path(SAVED).exists()
+
+
+def test_outputs_of_several_workers_for_one_test_are_refused(suite):
+    assert suite.run(*XDIST, "1", "--dist=each").code == pytest.ExitCode.USAGE_ERROR
+
+
+@pytest.mark.parametrize("old", [False, True], ids=["current", "pytest 7"])
+def test_a_listed_gate_can_be_run_by_its_id(suite, old):
+    suite.python = pytest_7() if old else sys.executable
+    assert "assize.toml::accuracy" in suite.run("--collect-only", "-q").text.splitlines()
+    session = suite.run("assize.toml::accuracy", *XDIST, "1")
+    assert session.result == (0, "passed") and "test_unit" not in session.tests
+
+
 def test_other_tests_have_nothing_to_do_with_the_gates(suite):
-    assert suite.run("unit", CI="true").result == (0, None)
-    assert suite.run("unit", "--assize=require").result == (1, "failure")
+    assert suite.run("unit").result == (0, None)
     suite.add("plain", "@pytest.mark.skip\ndef test_skipped(): pass\ndef test_plain(): pass")
     assert suite.run("evals", "-k", "not test_plain or skipped", CI="true").result == (0, "passed")
 
@@ -195,6 +218,19 @@ def test_last_failed_does_not_pass_a_gate_on_the_tests_that_it_repeats(suite, be
 def test_last_failed_repeats_every_test_for_a_gate_that_failed(suite):
     suite.add("bad", BAD)
     assert suite.run().result == suite.run("--lf").result == (1, "failure")
+
+
+@pytest.mark.parametrize("old", [False, True], ids=["current", "pytest 7"])
+def test_last_failed_repeats_a_gate_that_failed_beside_another_test(suite, old):
+    suite.python = pytest_7() if old else sys.executable
+    suite.add("bad", BAD)
+    suite.add("plain", "def test_plain(): pass")
+    suite.project.write("a/test_first.py", "import os\ndef test_first(): assert os.environ['FIXED']")
+    assert suite.run().result == (1, "failure")
+    session = suite.run("--lf", FIXED="yes")
+    assert session.result == (1, "failure") and "test_unit" not in session.tests
+    suite.add("bad", BAD.replace("Go away", "Thanks"))
+    assert suite.run("--lf", FIXED="yes").result == (0, "passed")
 
 
 HANDED = "assize_case(output='Thanks')"
@@ -268,7 +304,7 @@ def test_a_repeated_id_fails_the_gate(suite):
     suite.add("twins", "def test_twins(assize_case):\n for _ in 'ab': assize_case(id='twin', output='Thanks')")
     session = suite.run()
     assert session.result == (1, "failure")
-    assert_names(session.message, "twin")
+    assert_names(session.message, "twin", f"{SAVED}:5")
 
 
 def test_a_setup_error_is_a_failed_test(suite):
@@ -298,6 +334,12 @@ def test_old_results_are_not_left_for_a_later_step(suite):
     suite.add("lost", LOSSES["skip"])
     assert suite.run("--assize-option", "out=run").result == (1, "failure") and not Path("run/run.json").exists()
     assert suite.run("--assize=save").result == (0, "skipped") and not Path(SAVED).exists()
+
+
+def test_a_session_that_stops_early_leaves_no_earlier_run(suite):
+    assert suite.run("--assize-option", "out=run").result == (0, "passed")
+    suite.add("last", "def test_last(): 1 / 0")
+    assert suite.run("--assize-option", "out=run", "-x").code == 1 and not Path("run/run.json").exists()
 
 
 def test_an_uncalibrated_judge_never_fails_a_test(ungated):

@@ -91,13 +91,38 @@ def test_a_warning_is_logged(project, caplog):
     assert [(record.name, record.levelno) for record in caplog.records] == [("assize", logging.WARNING)]
 
 
-@pytest.mark.parametrize("cases", [[case("a"), case("a")], [case("a"), case("b", output=object())]])
-def test_after_an_error_out_holds_no_earlier_run(project, cases):
+def interrupted():
+    yield case("a")
+    raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda **out: assize.run([case("a"), case("a")], **out),
+        lambda **out: assize.run([case("b", output=object())], **out),
+        lambda **out: assize.run(interrupted(), **out),
+        lambda **out: assize.run(GOOD, max_cots=1, **out),
+        lambda **out: assize.run(GOOD, baseline=[1], **out),
+        lambda **out: assize.run(GOOD, judge=len, **out),
+        lambda **out: assize.verdict(assize.run(GOOD), review=[{"label": object()}], **out),
+    ],
+)
+def test_after_an_error_out_holds_no_earlier_run(project, call):
     project.configure()
     earlier = assize.run(GOOD, out="run")
-    with pytest.raises(assize.SetupError):
-        assize.run(cases, out="run")
+    with pytest.raises((assize.SetupError, KeyboardInterrupt)):
+        call(out="run")
     assert not (earlier.folder / "verdict.json").exists()
+
+
+def test_a_run_that_the_call_rests_on_stays_in_out(project):
+    project.configure()
+    earlier = assize.run(GOOD, out="run")
+    for call in (lambda: assize.run(GOOD, baseline=earlier, out="run"), lambda: assize.verdict(["run"], out="run")):
+        with pytest.raises(assize.SetupError):
+            call()
+    assert len(earlier.evidence) == 2
 
 
 def test_a_result_never_reads_a_later_run_in_its_folder(project):

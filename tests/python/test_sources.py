@@ -165,3 +165,12 @@ def test_a_run_is_as_private_as_its_parquet_file(project, mode, report_mode):
         finally:
             os.umask(umask)
     assert stat.S_IMODE((result.folder / "report.html").stat().st_mode) == report_mode
+
+
+def test_a_run_names_where_its_cases_came_from(project):
+    project.configure()
+    pandas.DataFrame([case("a")]).to_parquet("nightly.parquet")
+    assert [assize.run(cases).dataset.name for cases in ("nightly.parquet", [case("a")])] == [
+        "nightly.parquet",
+        "Python data",
+    ]

@@ -6,18 +6,19 @@ import os
 import tempfile
 import time
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import pytest
 
-from .. import Error, Run, _commands, check, run
-from .._cases import to_json
+from .. import Error, Run, check, run
+from .._commands import vacate
 from .._steps import blocking
+from .._values import to_json
 from . import wording
 from .outputs import Ledger
-from .selection import Roster, Selection, beside_ini
+from .selection import Roster, Selection
 
 
 class Outcome(NamedTuple):
@@ -35,6 +36,13 @@ def _run_options(words: list[str]) -> dict[str, Any]:
     return {name: given[0] if len(given) == 1 else given for name, given in values.items()}
 
 
+def _is_in_ci() -> bool:
+    """Azure Pipelines and older versions of Jenkins do not set CI."""
+    return any(
+        os.environ.get(name, "").lower() not in ("", "0", "false") for name in ("CI", "TF_BUILD", "BUILD_NUMBER")
+    )
+
+
 def _outcome_of(result: Run, gate: str) -> Outcome:
     verdict = result.metrics[gate].verdict
     if verdict == "pass":
@@ -46,15 +54,20 @@ def _outcome_of(result: Run, gate: str) -> Outcome:
 
 class Gates:
     def __init__(self, config: pytest.Config, selection: Selection) -> None:
+        if config.getoption("dist", None) == "each":
+            raise pytest.UsageError("--dist each would give each case several outputs. Add --assize=off.")
         self._config = config
         self._selection = selection
-        self._project = Path(os.path.abspath(beside_ini(config, config.getini("assize_config"))))
+        self._project = selection.project
         self._saved = self._project.parent / ".assize/pytest-cases.jsonl"
         self._mode: str = config.getoption("assize")
+        # In CI nobody reads a skip, and the job would be green without its gate.
+        self._needs_all = self._mode == "require" or (self._mode == "auto" and _is_in_ci())
         self._options = _run_options(config.getoption("assize_option"))
         self._ledger = Ledger()
         self._workers_roster: Roster | None = None
         self._was_cut_short = False
+        self._to_repeat: list[str] = []
         self._summary: list[str] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
@@ -68,9 +81,9 @@ class Gates:
     def pytest_runtestloop(self, session: pytest.Session) -> Generator[None, Any, None]:
         if any(self._config.getoption(option, False) for option in ("collectonly", "setuponly")):
             yield
+            self._list_gates()
             return
-        if self._mode == "save":
-            self._saved.unlink(missing_ok=True)  # a later step must not take old outputs for this session's
+        self._clear_old_results()
         self._was_cut_short = True
         if (yield).excinfo:
             self._summary.append("No gate was decided: the session stopped early.")
@@ -83,7 +96,11 @@ class Gates:
             self._report(name, outcome, (time.monotonic() - started) / len(outcomes))
         self._was_cut_short = False
 
+    @pytest.hookimpl(trylast=True)  # after pytest has stored its own failures
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        # For --lf. A gate is not collected, so it is repeated only with the tests that it failed on.
+        if self._to_repeat and (cache := getattr(self._config, "cache", None)):
+            cache.set("cache/lastfailed", cache.get("cache/lastfailed", {}) | dict.fromkeys(self._to_repeat, True))
         # pytest.exit can end a session with any status.
         if self._was_cut_short and session.exitstatus == pytest.ExitCode.OK and self._mode != "save":
             session.exitstatus = pytest.ExitCode.INTERRUPTED
@@ -93,31 +110,55 @@ class Gates:
             terminalreporter.section("assize")
             terminalreporter.line("\n".join(self._summary))
 
+    def _gates(self) -> list[str]:
+        return list(check(config=self._project, gates=True)["gates"])
+
+    def _test_id(self, gate: str) -> str:
+        return f"{os.path.relpath(self._project, self._config.rootpath)}::{gate}"
+
+    def _list_gates(self) -> None:
+        try:
+            self._summary += map(self._test_id, self._gates())
+        except (Error, OSError) as error:
+            self._summary.append(f"The gates cannot be listed: {error}")
+
+    def _clear_old_results(self) -> None:
+        """However this session ends, a later step must not take an earlier one's results for its own."""
+        if self._mode == "save":
+            self._saved.unlink(missing_ok=True)
+        else:
+            with suppress(Error, OSError):  # the gates will report it
+                blocking(vacate)(self._options.get("out"), self._options.get("baseline"))
+
     def _conclude(self) -> dict[str, Outcome]:
-        unknown: Roster = {"expected": [], "left_out": [], "lost": {"every xdist worker": "crashed"}}
+        unknown: Roster = {"expected": [], "files": [], "left_out": [], "lost": {"every xdist worker": "crashed"}}
         roster = self._selection.roster or self._workers_roster or unknown
         faults = roster["lost"] | self._ledger.faults(roster["expected"])
         if not roster["expected"] and not faults:
             if not roster["left_out"]:
                 faults = {"assize_tests": "has no test that uses assize_case"}
-            elif self._mode != "require":
+            elif not self._needs_all:
                 self._summary.append("No gate was decided: no test that hands over outputs was selected.")
                 return {}
         gates: list[str] = []
         try:
-            gates = check(config=self._project, gates=True)["gates"]
+            gates = self._gates()
             if roster["left_out"] or faults:
-                return dict.fromkeys(gates, self._conclude_part(roster["left_out"], faults))
-            return self._conclude_whole(gates)
+                outcomes = dict.fromkeys(gates, self._conclude_part(roster["left_out"], faults))
+            else:
+                outcomes = self._conclude_whole(gates)
         except (Error, OSError) as error:
-            return dict.fromkeys(gates or ["setup"], Outcome("failed", f"setup error: {error}"))
+            outcomes = dict.fromkeys(gates or ["setup"], Outcome("failed", f"setup error: {error}"))
+        if not roster["left_out"] and any(outcome.kind == "failed" for outcome in outcomes.values()):
+            self._to_repeat = list(faults) or roster["expected"] + roster["files"]
+        return outcomes
 
     def _conclude_whole(self, gates: list[str]) -> dict[str, Outcome]:
         cases = self._ledger.cases()
         self._save(cases)
         if self._mode == "save":
             return dict.fromkeys(gates, Outcome("skipped", "not decided: --assize=save"))
-        result = self._judge(cases, self._options)
+        result = self._judge(cases, self._options | {"data_name": os.path.relpath(self._saved)})
         # The run has the last word on what gates, should an approval have come in between.
         gates = [name for name, metric in result.metrics.items() if name in gates or metric.verdict != "informational"]
         for name, metric in result.metrics.items():
@@ -137,13 +178,10 @@ class Gates:
         )
         if self._mode == "save":
             return Outcome("skipped", "not decided: --assize=save")
-        if "out" in self._options:
-            blocking(_commands._disown)(self._project, self._options["out"], self._options.get("baseline"))
         self._inform()
         if not left_out:
             return Outcome("failed", wording.incomplete(faults))
-        # In CI nobody reads a skip, and the job would be green without its gate.
-        if self._mode == "require" or os.environ.get("CI", "").lower() not in ("", "0", "false"):
+        if self._needs_all:
             return Outcome("failed", wording.not_all_selected(left_out))
         return Outcome("skipped", "not decided: only part of assize_tests was selected")
 
@@ -190,8 +228,8 @@ class Gates:
 
     def _report(self, name: str, outcome: Outcome, seconds: float) -> None:
         """As xdist reports a test that ran elsewhere."""
-        file = os.path.relpath(self._project, self._config.rootpath)
-        nodeid, location = f"{file}::{name}", (file, None, name)
+        nodeid = self._test_id(name)
+        location = (nodeid.partition("::")[0], None, name)
         details = {"passed": None, "failed": outcome.message, "skipped": (str(self._project), 1, outcome.message)}
         hook = self._config.hook
         hook.pytest_runtest_logstart(nodeid=nodeid, location=location)

@@ -7,7 +7,7 @@ from typing import Any
 
 import pytest
 
-from .._cases import to_json
+from .._values import to_json
 from .selection import FIXTURE, STABLE_ID
 
 
@@ -63,14 +63,12 @@ class Ledger:
     """What came of each test. A rerun replaces the attempt before it."""
 
     def __init__(self) -> None:
-        self._running: dict[tuple[str, object], _Attempt] = {}
         self._latest: dict[str, _Attempt] = {}
 
     def note(self, report: pytest.TestReport) -> None:
-        key = (report.nodeid, getattr(report, "node", None))  # under --dist each, several workers run a test at once
-        if report.when == "setup" or key not in self._running:
-            self._running[key] = _Attempt()
-        attempt = self._latest[report.nodeid] = self._running[key]
+        if report.when == "setup":
+            self._latest.pop(report.nodeid, None)
+        attempt = self._latest.setdefault(report.nodeid, _Attempt())
         if not report.passed and not attempt.fault:
             attempt.fault = "was skipped" if report.skipped and not hasattr(report, "wasxfail") else "failed"
         if hasattr(report, "assize_outputs"):

@@ -17,12 +17,13 @@ class Roster(TypedDict):
     """Plain values, so that an xdist worker can send it."""
 
     expected: list[str]  # the selected tests that use the fixture
+    files: list[str]  # those of assize_tests that were collected
     left_out: list[str]  # tests, classes and files that the command line did not select
     lost: dict[str, str]  # what it did select and pytest did not collect, and why
 
 
-def beside_ini(config: pytest.Config, path: str) -> Path:
-    return (config.inipath.parent if config.inipath else config.rootpath) / path
+def _beside_ini(config: pytest.Config, path: str) -> Path:
+    return Path(os.path.abspath((config.inipath.parent if config.inipath else config.rootpath) / path))
 
 
 def _matches(path: Path, patterns: list[str]) -> bool:
@@ -38,15 +39,22 @@ def _within(path: Path, places: list[Path]) -> bool:
 class Selection:
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
-        self._scope = [Path(os.path.abspath(beside_ini(config, path))) for path in config.getini("assize_tests")]
+        self._scope = [_beside_ini(config, path) for path in config.getini("assize_tests")]
         for place in self._scope:
             if not place.exists():
                 raise pytest.UsageError(f"assize_tests names {place}, which does not exist.")
+        self.project = _beside_ini(config, config.getini("assize_config"))
+        config.args = [place for argument in config.args for place in self._meaning_of(argument)]
         self._found: set[str] = set()
         self._opened: set[pytest.Collector] = set()
         self._lost: dict[str, str] = {}
         self._accounted_for: list[Path] = []
         self.roster: Roster | None = None
+
+    def _meaning_of(self, argument: str) -> list[str]:
+        """A gate's id, such as assize.toml::grounded, stands for the tests that it needs."""
+        file = os.path.abspath(self._config.invocation_params.dir / argument.partition("::")[0])
+        return [str(place) for place in self._scope] if Path(file) == self.project else [argument]
 
     # The innermost wrapper, which sees a module's tests before --lf drops some without a word.
     @pytest.hookimpl(hookwrapper=True, trylast=True)
@@ -80,7 +88,12 @@ class Selection:
                     self._lost[name] = "was not collected"
                 else:
                     left_out.append(name)
-        self.roster = {"expected": [item.nodeid for item in selected], "left_out": left_out, "lost": self._lost}
+        self.roster = {
+            "expected": [item.nodeid for item in selected],
+            "files": [node.nodeid for node in self._opened if isinstance(node, pytest.File)],
+            "left_out": left_out,
+            "lost": self._lost,
+        }
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["assize"] = self.roster
 

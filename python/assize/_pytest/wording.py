@@ -55,7 +55,7 @@ def incomplete(faults: dict[str, str]) -> str:
             "blocked: the outputs are incomplete",
             *listed([f"{name} {fault}" for name, fault in faults.items()]),
             "Every test under assize_tests that uses assize_case must pass and hand over an output. "
-            "Fix these, or move them out of assize_tests. To test without gating, use --assize=save.",
+            "Fix these, or move them out of assize_tests. To test without gating, use --assize=off.",
         ]
     )
 
@@ -63,8 +63,8 @@ def incomplete(faults: dict[str, str]) -> str:
 def not_all_selected(left_out: list[str]) -> str:
     return "\n".join(
         [
-            "blocked: only part of assize_tests was selected. Left out:",
+            "blocked: not all of assize_tests was selected. Left out:",
             *listed(left_out),
-            "Select all of it, or narrow assize_tests. To test without gating, use --assize=save.",
+            "Select all of it, or narrow assize_tests. For a job that is not meant to gate, use --assize=off.",
         ]
     )
