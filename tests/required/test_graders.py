@@ -83,6 +83,7 @@ def test_a_checklist_of_faults_alone_scores_what_is_avoided(project):
         "- Names the fee\r\n\r\n- Is rude (Weight: -2)\r\n",
         "1. Names the fee\n2) Is rude [weight=\u22122]",
         "\u2022 Names the fee\u00a0\n- [ ] Is rude (weight -2).",
+        "1.\u00a0Names the fee\n- \u00a0Is rude\u00a0(weight\u202f:\u00a0-2)",
     ],
 )
 def test_criteria_as_people_type_them(project, cell):

@@ -16,19 +16,23 @@ constexpr std::size_t most_case_criteria = 100;
 constexpr std::size_t longest_case_criterion = 5000;
 constexpr double largest_weight = 1e6;
 
+// Word processors put no-break spaces where a person typed a plain one.
+std::string with_any_space(std::string_view pattern) { return replace_all(pattern, R"(\s)", R"([\s\pZ])"); }
+
 class CriteriaList {
  public:
   explicit CriteriaList(const Place& place) : place_(place) {}
 
   void add_item(const json::Value& item) {
-    if (item.if_string()) return add_text(trim_cell(item.as_string()));
+    if (item.if_string()) return add_text(item.as_string());
     if (!item.if_object())
       refuse(R"(each must be a text, or {"description": "...", "weight": 2})", json::dump(item));
     add_object(item);
   }
 
   void add_lines(std::string_view text) {
-    static const RE2 bullet(R"((?:(?:[-*+–—]|\(?\d{1,3}[.)]|\[[ xX]?\])(?:\s+|$)|[•◦▪·]\s*)+)");
+    static const RE2 bullet(
+        with_any_space(R"((?:(?:[-*+–—]|\(?\d{1,3}[.)]|\[[ xX]?\])(?:\s+|$)|[•◦▪·]\s*)+)"));
     // These would have been a list, but for a slip.
     static const RE2 broken_list(R"(^(?:\[\s*["'{“‘]|\{\s*["'“‘]))");
     if (RE2::PartialMatch(text, broken_list))
@@ -48,14 +52,16 @@ class CriteriaList {
 
  private:
   void add_text(std::string_view text) {
-    static const RE2 weighted(R"((?is)(.*?)\s*[(\[]\s*weight\s*[:=]?\s*([-+−\d.][^()\[\]]*)[)\]]\.?)");
+    static const RE2 weighted(
+        with_any_space(R"((?is)(.*?)\s*[(\[]\s*weight\s*[:=]?\s*([-+−\d.][^()\[\]]*)[)\]]\.?)"));
     // Taken as words, the -2 of a thing to avoid would leave it a thing to reward.
-    static const RE2 perhaps_weighted(
-        R"((?i)^[(\[]?[-+−]\d+(?:\.\d+)?\s*[)\]:|]|[(\[]\s*[-+−]\d+(?:\.\d+)?(?: ?(?:points?|pts?))?\s*[)\]]\.?$)"
-        R"(|[,;|]\s*weight\s*[:=]?\s*[-+−]?[\d.]+$)");
+    static const RE2 perhaps_weighted(with_any_space(
+        R"((?i)^[(\[]?[-+−]\d+(?:\.\d+)?\s*[)\]:|]|[(\[]\s*[-+−]\d+(?:\.\d+)?(?:\s?(?:points?|pts?))?\s*[)\]]\.?$)"
+        R"(|[,;|]\s*weight\s*[:=]?\s*[-+−]?[\d.]+$)"));
+    text = trim_cell(text);
     if (text.empty()) return;
     if (std::string words, weight; RE2::FullMatch(text, weighted, &words, &weight))
-      return add(words, weight_in(weight));
+      return add(trim_cell(words), weight_in(weight));
     if (RE2::PartialMatch(text, perhaps_weighted)) {
       refuse("the number may be a weight. End the criterion with one such as (weight -2), or with (weight 1)",
              text);
@@ -89,7 +95,8 @@ class CriteriaList {
   }
 
   double weight_in(std::string_view typed) const {
-    const std::optional<double> weight = parse_number(replace_all(after_any(trim(typed), "+"), "−", "-"));
+    const std::optional<double> weight =
+        parse_number(replace_all(after_any(trim_cell(typed), "+"), "−", "-"));
     if (!weight || *weight == 0 || std::abs(*weight) > largest_weight)
       refuse("a weight must be a number such as 2, 0.5 or -1: not 0, and at most a million", typed);
     return *weight;
