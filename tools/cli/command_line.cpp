@@ -132,19 +132,19 @@ class CommandLine {
             *options};
   }
 
-  void add_data(Command command) {
+  void add_data(Command& command) {
     command.path("--data", common_.data, "Read the cases here, not at dataset.path; - is standard input");
     add_data_name(command);
   }
-  static void add_data_name(Command command) {
+  static void add_data_name(Command& command) {
     command.option("--data-name", "What messages and reports call standard input", "TEXT",
                    [](const std::string& text) { name_standard_input(text_from("--data-name", text)); });
   }
-  CLI::Option* add_store(Command command) {
+  CLI::Option* add_store(Command& command) {
     return command.path("--store", common_.store, "The evidence store (default: .assize/evidence.db)");
   }
 
-  static void add_decision(Command command, DecisionOptions& options) {
+  static void add_decision(Command& command, DecisionOptions& options) {
     command.path("--out", options.out, "The run folder to write (default: a new one under .assize/runs)",
                  "DIR");
     command.paths("--audit", options.audit, "A labelled draw from `assize sample`");
@@ -153,7 +153,7 @@ class CommandLine {
     command.flag("--allow-synthetic", options.allow_synthetic, "Let the fake judge's evidence pass a gate");
   }
 
-  static void add_spending(Command command, SpendingOptions& spending) {
+  static void add_spending(Command& command, SpendingOptions& spending) {
     command.count("--max-calls", spending.max_calls, "Make at most N calls, retries and repairs included");
     command.option("--max-cost", "Stop calling once the cost reaches X, by the judges' prices", "X",
                    [&spending](const std::string& text) {
@@ -167,7 +167,7 @@ class CommandLine {
                   "Give up a batch that an earlier command submitted", "ID");
   }
 
-  static void add_gate(Command command, GateOptions& options) {
+  static void add_gate(Command& command, GateOptions& options) {
     command.text("metric", options.metric, "The metric")->required();
     command.text("--approver", options.approver, "Who answers for this")->required();
     command.text("--rationale", options.rationale, "Why")->required();
@@ -314,7 +314,7 @@ class CommandLine {
     add_trial(calibrate, calibrate.options.trial);
   }
 
-  void add_trial(Command calibrate, TrialOptions& trial) {
+  void add_trial(Command& calibrate, TrialOptions& trial) {
     CLI::Option* wanted = calibrate.flag("--trial", trial.wanted,
                                          "Compare judges, rubrics, panels and cascades; record nothing");
     wanted->excludes("--runs", "--add", "--out");
