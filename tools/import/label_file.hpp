@@ -20,7 +20,9 @@ class LabelEntry : public CaseFacts {
   LabelEntry(CaseEntry entry, std::shared_ptr<Spool> texts);
 
   CaseText text() const { return unpack<CaseText>(texts_->read(offset_)); }
-  CaseEntry whole() const { return {CaseFacts(*this), text(), group_name, sample, labels, line, file}; }
+  CaseEntry whole() const {
+    return {static_cast<const CaseFacts&>(*this), text(), group_name, sample, labels, line, file};
+  }
   Place place() const { return {file, line}; }
 
   Shape shape = Shape::single;
