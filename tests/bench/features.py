@@ -5,7 +5,7 @@ Each figure is one run, and includes starting. Python's include its interpreter 
 
 import table
 from scenarios import SCENARIOS
-from table import duration, megabytes
+from table import duration
 from workbench import PythonWorkbench, Workbench
 
 MOST_GROWTH = 1.5  # of the CPU a case
@@ -17,21 +17,25 @@ def usages_in(scenario, bench):
     return bench.usages
 
 
-def features(rig, size, scenarios=SCENARIOS):
+def features(rig, size):
     few, many = size.features
     columns = [f"{way}, {count:,}" for way in ("Command", "Python") for count in (few, many)]
-    table.start("Features: CPU by the number of cases", "", *columns, "A case", "Memory", "Growth")
-    for scenario in scenarios:
+    table.start("CPU of each feature, by the number of cases", "", *columns, "Growth")
+    at_many = {}
+    for scenario in SCENARIOS:
         measured = [
             usages_in(scenario, way(rig, count)) for way in (Workbench, PythonWorkbench) for count in (few, many)
         ]
+        at_many |= measured[1]
         for title in measured[0]:
             usages = [one[title] for one in measured]
             growth = max(large.cpu / small.cpu for small, large in (usages[:2], usages[2:]))
             table.row(
                 title,
                 *(duration(usage.cpu) for usage in usages),
-                duration(usages[1].cpu / many),
-                megabytes(usages[1].memory),
                 f"{table.figure(growth)}×" + ", **worse than linear**" * (growth > MOST_GROWTH * many / few),
             )
+
+    table.start(f"Features at {many:,} cases", "Feature", "µs a case", "MB")
+    for title, usage in at_many.items():
+        table.row(title, f"{usage.cpu / many * 1e6:.0f}", f"{usage.memory:.0f}")

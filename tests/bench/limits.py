@@ -7,9 +7,14 @@ from rig import expect
 from table import duration, megabytes
 
 LABELS = 200
+MEMORY = 64  # MB
 MANY_AT_ONCE = 1000
 ADDRESS_SPACE = 1 << 30
 PATIENCE = 120  # seconds
+
+
+def memory_row(title, cases, usage, limit):
+    usage_row(title, cases, usage, f"under {megabytes(limit)}, {table.met(usage.memory < limit)}")
 
 
 def gated_run(rig, count, limit):
@@ -22,20 +27,35 @@ def gated_run(rig, count, limit):
         assize.command("calibrate", "accuracy")
         provider.expect_requests("the study", 2 * LABELS)
         assize.approve("--threshold", 0.6, "--each-slice", "tier")
-        usage, verdict = assize.command("run")
+        usage, verdict = assize.command("run", "--out", "first")
         metric = verdict["metrics"]["accuracy"]
         provider.expect_requests("the run", count + metric["controls"]["count"])
     expect("the gate's verdict", metric["verdict"], "pass")
     expect("cases that Assize passed", round(metric["judge_pass_rate"] * metric["scored"]), cases.passing)
-    usage_row(
-        "A gate, groups and 30 slices", cases, usage, f"under {megabytes(limit)}, {table.met(usage.memory < limit)}"
-    )
+    memory_row("A gate, groups and 30 slices", cases, usage, limit)
     cases.path.unlink()
+    return assize, cases
+
+
+def later_commands(assize, cases, limit):
+    """Those that read the gated run's folder."""
+
+    def metric_of(title, *arguments):
+        usage, document = assize.command(*arguments)
+        memory_row(title, cases, usage, limit)
+        return document["metrics"]["accuracy"]
+
+    expect("the second verdict", metric_of("`verdict`", "verdict", "first", "--out", "second")["verdict"], "pass")
+    runs = "first", "second"
+    expect("pairs", metric_of("`compare`, two runs", "compare", *runs)[1]["against_first"]["pairs"], cases.count)
+    ranked = metric_of("`rank`, two runs", "rank", *runs)["candidates"]
+    expect("cases ranked", [one["cases"] for one in ranked], [cases.count] * 2)
+    expect("falls", metric_of("`trend`, two runs", "trend", *runs)["drops"], [])
 
 
 def limits(rig, size):
     start_usage_table("Limits", "Run")
-    gated_run(rig, size.memory[0], 64)
+    later_commands(*gated_run(rig, size.memory[0], MEMORY), MEMORY)
 
     assize = Assize(rig, launcher=["timeout", PATIENCE, "prlimit", f"--as={ADDRESS_SPACE}"])
     cases = rig.cases(size.slow)

@@ -16,6 +16,7 @@ CANDIDATES = 10
 NIGHTS = 5
 STUDIED = 200
 DRAWN = 100
+REVIEWED = 100
 BLOCKED = 3
 
 
@@ -132,9 +133,8 @@ def gates(bench):
         bench.configure_judged(provider, {"labels": labels})
         bench.command("calibrate", "accuracy")
         bench.assize.approve("--threshold", 0.86)
-        gate = bench.time("A gate with labels and controls", "run", out="open", statuses=[BLOCKED])["metrics"][
-            "accuracy"
-        ]
+        verdict = bench.time("A gate with labels and controls", "run", out="open", statuses=[BLOCKED])
+        gate = verdict["metrics"]["accuracy"]
         expect("the gate", (gate["reasons"], gate["controls"]["state"]), (["inconclusive"], "steady"))
         provider.expect_requests("the gate", 2 * STUDIED + bench.count + gate["controls"]["count"])
 
@@ -142,12 +142,9 @@ def gates(bench):
     review = bench.folder / "review.jsonl"
     rows = [by_people(int(row["id"][1:]), row) for row in map(json.loads, review.read_bytes().splitlines())]
     review.write_text("".join(json.dumps(row) + "\n" for row in rows))
-    gate = bench.time("`verdict --review`", "verdict", "open", review="review.jsonl", statuses=[0, BLOCKED])["metrics"][
-        "accuracy"
-    ]
-    confirmed = sum(row["label"] == "fail" for row in rows)
-    expect("failures that people confirmed", gate["review"]["failures"]["failed"], confirmed)
-    expect("failures left to review", gate["review"]["failures"]["unlabelled"], 0)
+    verdict = bench.time("`verdict --review`", "verdict", "open", review="review.jsonl", statuses=[0, BLOCKED])
+    failures = verdict["metrics"]["accuracy"]["review"]["failures"]
+    expect("failures that people reviewed", failures["passed"] + failures["failed"], min(REVIEWED, bench.count // 5))
 
 
 def analyses(bench):
