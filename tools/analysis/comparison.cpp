@@ -50,7 +50,9 @@ class FirstRun {
     folder.each_row([&](const Row& row) {
       values_.add(row);
       by_input_ = by_input_ && is_row_number(row.subject);
-      if (row.subject.group) groups_.emplace(row.subject.position, *row.subject.group);
+      if (!row.subject.group) return;
+      groups_.resize(std::max(groups_.size(), row.subject.position + 1));
+      groups_[row.subject.position] = static_cast<std::uint32_t>(*row.subject.group);
     });
     indexing.get();
     if (by_input_) index_by([](const CaseFacts& subject) { return subject.input_key; });
@@ -73,8 +75,7 @@ class FirstRun {
   }
 
   std::optional<std::size_t> group_at(std::size_t position) const {
-    const auto found = groups_.find(position);
-    return found == groups_.end() ? std::nullopt : std::optional(found->second);
+    return position < groups_.size() ? groups_[position] : std::nullopt;
   }
 
  private:
@@ -86,8 +87,8 @@ class FirstRun {
   const MergedRun& run_;
   RunValues values_;
   bool by_input_;
-  std::unordered_map<std::size_t, std::size_t> groups_;  // by position
-  std::deque<RunIndex> indexes_;                         // by shard
+  std::deque<std::optional<std::uint32_t>> groups_;  // by position
+  std::deque<RunIndex> indexes_;                     // by shard
 };
 
 // Indexed by the matching metric of the first run.

@@ -16,18 +16,17 @@ Bounds student_bounds(double estimate, double variance, double degrees, double c
 }  // namespace
 
 void GroupedMean::add(double value, std::optional<std::size_t> group) {
-  for (Total* total : {&all_, group ? &groups_[*group] : &alone_}) {
-    ++total->count;
-    total->sum += value;
-  }
-  if (group) return;
+  all_.add(value);
+  if (group) return groups_.add(*group, value);
+  alone_.add(value);
   alone_squares_ += value * value;
   alone_largest_ = std::max(alone_largest_, std::abs(value));
 }
 
 double GroupedMean::effective_count() const {
   std::size_t squared_sizes = alone_.count;
-  for (const auto& [group, total] : groups_) squared_sizes += total.count * total.count;
+  for (const GroupTotals::Total& total : groups_.all())
+    squared_sizes += std::size_t{total.count} * total.count;
   return Share(count() * count(), squared_sizes).rate().value_or(0);
 }
 
@@ -40,11 +39,11 @@ double GroupedMean::jackknife_variance() const {
   const double deviations =
       alone_squares_ - centre * (2 * alone_.sum - static_cast<double>(alone_.count) * centre);
   double moves = std::max(deviations, 0.0) / std::pow(cases - 1, 2);
-  for (const auto& [group, total] : groups_) {
+  for (const GroupTotals::Total& total : groups_.all()) {
     const auto size = static_cast<double>(total.count);
     moves += std::pow((total.sum - size * centre) / (cases - size), 2);
   }
-  return moves * (1 - 1 / static_cast<double>(alone_.count + groups_.size()));
+  return moves * (1 - 1 / static_cast<double>(alone_.count + groups_.all().size()));
 }
 
 // One imaginary group at the far end of the scale keeps a few equal values from claiming certainty.
@@ -61,7 +60,7 @@ std::optional<Bounds> GroupedMean::bounds_of_differences(double confidence) cons
   if (!has_spread()) return std::nullopt;
   // Student's bounds collapse when few cases change, so the largest change is imagined once more each way.
   double largest = alone_largest_;
-  for (const auto& [group, total] : groups_) largest = std::max(largest, std::abs(total.sum));
+  for (const GroupTotals::Total& total : groups_.all()) largest = std::max(largest, std::abs(total.sum));
   // Where none changed, that is a usual group's across the whole scale.
   if (largest == 0) largest = static_cast<double>(count()) / effective_count();
   const double imagined = 2 * largest * largest / static_cast<double>(count() * (count() - 1));

@@ -3,8 +3,8 @@
 
 #include <cstddef>
 #include <optional>
-#include <unordered_map>
 
+#include "analysis/group_totals.hpp"
 #include "analysis/unscored.hpp"
 #include "core/statistics.hpp"
 
@@ -34,9 +34,14 @@ class GroupedMean {
   struct Total {
     std::size_t count = 0;
     double sum = 0;
+
+    void add(double value) {
+      ++count;
+      sum += value;
+    }
   };
 
-  bool has_spread() const { return alone_.count + groups_.size() >= 2; }
+  bool has_spread() const { return alone_.count + groups_.all().size() >= 2; }
   double degrees_of_freedom() const;
   double jackknife_variance() const;
   double variance_of_values() const;
@@ -46,7 +51,7 @@ class GroupedMean {
   Total alone_;
   double alone_squares_ = 0;
   double alone_largest_ = 0;
-  std::unordered_map<std::size_t, Total> groups_;
+  GroupTotals groups_;
 };
 
 }  // namespace assize

@@ -57,3 +57,19 @@ TEST_CASE("one group has no bounds") {
   CHECK(sample.effective_count() == 1);
   CHECK(!sample.bounds_of_values());
 }
+
+TEST_CASE("a group's cases may come together or far apart") {
+  constexpr std::size_t groups = 97;
+  constexpr std::size_t size = 5;
+  const auto value = [](std::size_t group, std::size_t member) { return member < group % 7 ? 1 : 0; };
+  assize::GroupedMean together;
+  assize::GroupedMean apart;
+  for (std::size_t i = 0; i < groups * size; ++i) {
+    together.add(value(i / size, i % size), i / size);
+    const std::size_t group = i * 31 % groups;
+    apart.add(value(group, i / groups), group);
+  }
+  CHECK(together.effective_count() == groups);
+  CHECK(apart.effective_count() == groups);
+  CHECK(apart.bounds_of_values()->lower == together.bounds_of_values()->lower);
+}
