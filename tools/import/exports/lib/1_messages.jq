@@ -86,13 +86,19 @@ def normal_messages:
          elif .tool_call_id // .call_id then {tool_call_id: (.tool_call_id // .call_id), content: ($text // "")}
          else {content: ($text // "")} end);
 
-# The commonest messages hold one text and nothing else. jq is slow, so they skip the general rules.
+# An object like the commonest messages, which hold no call and are no API's response. jq is slow, so they skip the
+# rules for those.
+def is_simple: keys_unsorted - ["role", "content", "parts", "name", "refusal", "annotations", "finish_reason"] == [];
+
 def transcript:
   def lone_text:
-    objects | select(length == 2 and (.role == "user" or .role == "assistant" or .role == "system"))
-    | .content // (.parts | arrays | select(length == 1) | .[0] | objects | select(length == 2 and .type == "text") | .content)
+    .content // .parts
+    | if type == "array" and length == 1 then .[0] | objects | select(length == 2 and .type == "text") | .text // .content
+      else . end
     | strings;
-  [.[] | {role: (objects | .role), content: lone_text} // normal_messages];
+  [.[] | (objects | select(is_simple and (.role == "user" or .role == "assistant" or .role == "system"))
+          | {role, content: lone_text})
+         // normal_messages];
 
 # The rest take a transcript.
 def last_turn_of($role): map(.role == $role) | indices(true)[-1];

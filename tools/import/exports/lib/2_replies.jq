@@ -14,7 +14,7 @@ def response_messages:
   elif type == "array" then
     if . == [] or any(type != "object" or response_messages == null) then null
     else (.[-1] | response_messages) as $last | if length == 1 or $last == [] then $last else null end end
-  elif type != "object" then null
+  elif type != "object" or is_simple then null
   elif probe(.choices[0].message | objects) then [.choices[0].message | .role //= "assistant"]
   elif probe(.choices[0].finish_reason) then [{role: "assistant", content: .choices[0].text}]
   elif probe(.candidates[0].content.parts) then [.candidates[0].content | .role = "assistant"]
