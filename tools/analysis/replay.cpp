@@ -82,7 +82,9 @@ std::vector<Voting> votings_of(const Lineup& lineup, bool has_two_orders) {
 
 void Answers::add(const Row& row) {
   Evidence& kept = evidence_.at(row.subject.position) = row.evidence;
-  if (Score* score = std::get_if<Score>(&kept.outcome)) *score = {.value = score->value, .pair = score->pair};
+  // Assigning to the score would keep the memory of its texts.
+  if (const Score* score = row.evidence.score())
+    kept.outcome.emplace<Score>(Score{.value = score->value, .pair = score->pair});
   bills_.at(row.subject.position) = row.worth;
   if (row.worth.usage.input_tokens == 0 || !row.worth.cost) return;
   counted_cost_ += *row.worth.cost;

@@ -97,6 +97,7 @@ LabelFile import_labels(const fs::path& file, const Pieces& content, DatasetConf
       if (tag.name == "reused") row.reused.push_back(tag.text);
     }
     std::erase_if(entry.tags, [&](const Tag& tag) { return !contains(own_tags, tag.name); });
+    entry.tags.shrink_to_fit();
     if (entry.id.empty()) entry.id = std::to_string(read.rows.size() + 1);
     entry.file = file.string();
     entry.withheld |= !may_be_sent(config.policy);

@@ -27,42 +27,43 @@ void require_same_shape(const LabelEntry& entry, const LabelEntry& first) {
 // A row with a label for the metric.
 struct LabelledRow {
   const LabelRow* row;
-  Statement statement;
+  double label;
+  bool reused;
   bool copy = false;  // of an unnamed opinion in another file
+
+  bool is_unnamed() const { return row->labeller.empty() && !reused; }
+
+  Statement statement() const {
+    const LabelEntry& entry = row->entry;
+    return {.opinion = {reused ? "" : row->labeller, label},
+            .source = reused ? Statement::Source::reused : Statement::Source::given,
+            .at = row->at,
+            .review_row = is_review_mark(entry.sample) ? std::string(trim(entry.sample)) + entry.id : "",
+            .place = entry.place()};
+  }
 };
 using LabelledRows = std::vector<LabelledRow>;
 
 LabelledRows labelled_rows_of(const LabelFile& file, const MetricConfig& metric) {
   LabelledRows rows;
   for (const LabelRow& row : file.rows) {
-    const std::optional<double> label = file.label(row, metric.name);
-    if (!label) continue;
-    const LabelEntry& entry = row.entry;
-    Statement said{.opinion = {row.labeller, *label}, .at = row.at, .place = entry.place()};
-    if (contains(row.reused, reuse_note(*label, metric, entry.shape))) {
-      said.source = Statement::Source::reused;
-      said.opinion.labeller.clear();
-    }
-    if (is_review_mark(entry.sample)) said.review_row = std::string(trim(entry.sample)) + entry.id;
-    rows.push_back({&row, std::move(said)});
+    if (const std::optional<double> label = file.label(row, metric.name))
+      rows.push_back({&row, *label, contains(row.reused, reuse_note(*label, metric, row.entry.shape))});
   }
   return rows;
 }
 
-bool is_unnamed(const LabelledRow& one) {
-  return one.row->labeller.empty() && one.statement.source == Statement::Source::given;
-}
-
 // A file whose unnamed labels are all in another is a copy or an earlier save of it, and no further person.
 LabelledRows labelled_rows_of(std::span<const LabelFile> files, const MetricConfig& metric) {
-  using Unnamed = std::multiset<std::tuple<std::string_view, std::string_view, double>>;
+  using Unnamed = std::vector<std::tuple<std::string_view, std::string_view, double>>;
   std::vector<LabelledRows> by_file;
   std::vector<Unnamed> unnamed(files.size());
   by_file.reserve(files.size());
   for (std::size_t i = 0; i < files.size(); ++i) {
     for (const LabelledRow& one : by_file.emplace_back(labelled_rows_of(files[i], metric))) {
-      if (is_unnamed(one)) unnamed[i].emplace(one.row->key, one.row->entry.id, one.statement.opinion.label);
+      if (one.is_unnamed()) unnamed[i].emplace_back(one.row->key, one.row->entry.id, one.label);
     }
+    std::ranges::sort(unnamed[i]);
   }
   LabelledRows all;
   for (std::size_t i = 0; i < files.size(); ++i) {
@@ -71,25 +72,34 @@ LabelledRows labelled_rows_of(std::span<const LabelFile> files, const MetricConf
              std::ranges::includes(other, unnamed[i]);
     });
     for (LabelledRow& one : by_file[i]) {
-      one.copy = copy && is_unnamed(one);
-      all.push_back(std::move(one));
+      one.copy = copy && one.is_unnamed();
+      all.push_back(one);
     }
   }
   return all;
 }
 
-// A case for each `identity` of a row, in the order of their first rows.
-std::vector<LabelledCase> merge_by(const std::function<std::string(const LabelRow&)>& identity,
-                                   std::span<const LabelFile> files, const MetricConfig& metric) {
-  std::vector<LabelledCase> cases;
+using Identity = std::function<std::string(const LabelRow&)>;
+
+// For each `identity` of a row, the rows that have it, in the order of their first.
+std::vector<LabelledRows> grouped_by(const Identity& identity, const LabelledRows& rows) {
+  std::vector<LabelledRows> groups;
   std::unordered_map<std::string, std::size_t> numbers;
-  for (const auto& [row, statement, copy] : labelled_rows_of(files, metric)) {
-    const LabelEntry& entry = row->entry;
-    const auto [found, is_new] = numbers.try_emplace(identity(*row), cases.size());
-    if (is_new) cases.push_back({{}, entry, row->key});
-    require_same_shape(entry, cases.front().entry);
-    LabelledCase& subject = cases[found->second];
-    if (!copy) subject.said.push_back(statement);
+  for (const LabelledRow& one : rows) {
+    require_same_shape(one.row->entry, rows.front().row->entry);
+    const auto [found, is_new] = numbers.try_emplace(identity(*one.row), groups.size());
+    (is_new ? groups.emplace_back() : groups[found->second]).push_back(one);
+  }
+  return groups;
+}
+
+LabelledCase case_of(const LabelledRows& rows, double pass_score) {
+  LabelledCase subject{{}, rows.front().row->entry, rows.front().row->key};
+  subject.said.reserve(rows.size());
+  subject.row_keys.reserve(rows.size());
+  for (const LabelledRow& one : rows) {
+    const LabelEntry& entry = one.row->entry;
+    if (!one.copy) subject.said.push_back(one.statement());
     subject.row_keys.push_back(entry.keys);
     subject.drawn |= !entry.sample.empty();
     subject.entry.withheld |= entry.withheld;
@@ -98,7 +108,16 @@ std::vector<LabelledCase> merge_by(const std::function<std::string(const LabelRo
       if (!model->empty()) subject.models.insert(*model);
     }
   }
-  for (LabelledCase& subject : cases) subject.weigh(metric.pass_score);
+  subject.weigh(pass_score);
+  return subject;
+}
+
+std::vector<LabelledCase> merge_by(const Identity& identity, std::span<const LabelFile> files,
+                                   const MetricConfig& metric) {
+  const std::vector<LabelledRows> groups = grouped_by(identity, labelled_rows_of(files, metric));
+  std::vector<LabelledCase> cases;
+  cases.reserve(groups.size());
+  for (const LabelledRows& rows : groups) cases.push_back(case_of(rows, metric.pass_score));
   return cases;
 }
 
