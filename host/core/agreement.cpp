@@ -35,6 +35,8 @@ std::vector<Shortfall> shortfalls_of(const Agreement& agreement) {
   if (agreement.most_unscored * 100 > agreement.cases * most_unscored_percent) {
     found.push_back(Shortfall::too_many_unscored);
   }
+  if (agreement.tied * 100 > (agreement.cases + agreement.tied) * most_tied_percent)
+    found.push_back(Shortfall::too_many_ties);
   if (agreement.youden_lower && *agreement.youden_lower < least_youden) {
     found.push_back(Shortfall::weak_agreement);
   }
@@ -64,6 +66,7 @@ Agreement agreement_of(const Study& study) {
   const Confusion table = confusion_at(study, study.pass_score);
   Agreement agreement{.runs = study.runs(),
                       .cases = study.cases.size(),
+                      .tied = study.tied.size(),
                       .unscored = unscored_in(study, 0),
                       .table = table,
                       .tpr = Share(table.tp, table.people_passed()).rate(),

@@ -16,6 +16,7 @@ inline constexpr std::size_t least_runs = 2;
 inline constexpr std::size_t least_labels = 50;
 inline constexpr std::size_t least_of_each_class = 10;
 inline constexpr std::size_t most_unscored_percent = 5;
+inline constexpr std::size_t most_tied_percent = 5;  // ties are hard cases, and a study leaves them out
 inline constexpr double least_youden = 0.4;
 inline constexpr double z = 1.6448536269514722;  // 95%, whatever the approval's confidence
 }  // namespace admission
@@ -26,18 +27,20 @@ enum class Shortfall {
   too_few_passes,
   too_few_fails,
   too_many_unscored,
+  too_many_ties,
   weak_agreement,
   too_few_runs
 };
 constexpr auto names_of(Shortfall) {
-  return std::array{"too_few_labels",    "too_few_passes", "too_few_fails",
-                    "too_many_unscored", "weak_agreement", "too_few_runs"};
+  return std::array{"too_few_labels", "too_few_passes", "too_few_fails", "too_many_unscored",
+                    "too_many_ties",  "weak_agreement", "too_few_runs"};
 }
 
 // A figure is absent where it is undefined.
 struct Agreement {
   std::size_t runs = 0;
   std::size_t cases = 0;
+  std::size_t tied = 0;  // further cases
 
   // Of the first run, over scored cases.
   std::size_t unscored = 0;

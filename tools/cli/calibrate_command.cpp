@@ -11,6 +11,7 @@
 #include "reports/pages.hpp"
 #include "reports/study_page.hpp"
 #include "reports/study_report.hpp"
+#include "runs/state_folder.hpp"
 #include "studies/study_jobs.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -24,9 +25,8 @@ constexpr std::size_t most_runs = 100;
 
 Exit calibrate_command(const CommonOptions& common, const CalibrateOptions& options) {
   if (options.runs < admission::least_runs || options.runs > most_runs) {
-    throw SetupError(
-        fmt::format("--runs is from {} to {}: it takes a repeat to see whether the judge is steady.",
-                    admission::least_runs, most_runs));
+    throw SetupError(fmt::format("--runs is from {} to {}: a repeat shows whether the judge is consistent.",
+                                 admission::least_runs, most_runs));
   }
   const Project project = load_project(common.config);
   const MetricConfig& metric = metric_named(project, options.metric);
@@ -45,6 +45,7 @@ Exit calibrate_command(const CommonOptions& common, const CalibrateOptions& opti
 
   make_folders(folder);
   const fs::path page_file = page_path(common, options.out, "studies/" + metric.name + ".html");
+  make_state_folder(project.state_folder());
   OutputFile page(page_file);
 
   // Without the store and without fallbacks, since it is this judge that is measured.

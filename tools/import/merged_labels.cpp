@@ -123,23 +123,52 @@ std::vector<LabelledCase> merge_by(const Identity& identity, std::span<const Lab
 
 std::string mark_and_id(const LabelEntry& entry) { return entry.sample + '\n' + entry.id; }
 
-void require_same_text(const LabelEntry& entry, const LabelEntry& first) {
-  if (keys_of("", entry.text()).text == keys_of("", first.text()).text) return;
-  throw SetupError(entry.place(),
-                   fmt::format("the case \"{}\" has another text here than at {}. Change only the labels, "
-                               "and restore the text as it was drawn.",
-                               shortened(entry.id, 60), file_and_line(first)));
+// A fault that a spreadsheet or a disagreement makes in one row is usually in many.
+std::string and_likewise(std::span<const LabelEntry* const> entries) {
+  constexpr std::size_t most_listed = 40;
+  if (entries.size() == 1) return "";
+  std::vector<std::string> lines;
+  for (const LabelEntry* entry : entries.subspan(1)) {
+    if (entry->file == entries.front()->file && lines.size() < most_listed)
+      lines.push_back(std::to_string(entry->line));
+  }
+  return fmt::format(" The same holds for {}{}{}.", counted(entries.size() - 1, "more row"),
+                     lines.empty() ? "" : ", in this file at ", join(lines, ", "));
 }
 
-double agreed_label(const LabelledCase& subject, const MetricConfig& metric) {
-  if (subject.label) return *subject.label;
-  if (subject.contradiction) throw SetupError(*subject.contradiction);
-  const Place& last = subject.said.back().place;
+// Or else one drawn case would count twice, and its labellers would never be seen to disagree.
+void require_same_texts(std::span<const LabelRow* const> rows) {
+  std::unordered_map<std::string, const LabelRow*> first_rows;
+  std::vector<const LabelEntry*> rewritten;
+  for (const LabelRow* row : rows) {
+    if (first_rows.try_emplace(mark_and_id(row->entry), row).first->second->key != row->key)
+      rewritten.push_back(&row->entry);
+  }
+  if (rewritten.empty()) return;
+  const LabelEntry& entry = *rewritten.front();
   throw SetupError(
-      subject.entry.place(),
-      fmt::format("the labels of the case \"{}\" for {} tie: see also {}:{}. Leaving out the hard "
-                  "cases would bend the result, so agree on a label, or add another person's.",
-                  shortened(subject.entry.id, 60), metric.name, last.file, last.line));
+      entry.place(),
+      fmt::format("the case \"{}\" has another text here than at {}.{} A spreadsheet may have rewritten "
+                  "dates or numbers, which it does not do in a sample drawn as .xlsx. Restore the texts, or "
+                  "delete these rows.",
+                  shortened(entry.id, 60), file_and_line(first_rows.at(mark_and_id(entry))->entry),
+                  and_likewise(rewritten)));
+}
+
+void require_agreement(std::span<const LabelledCase> cases, const MetricConfig& metric) {
+  std::vector<const LabelEntry*> tied;
+  for (const LabelledCase& subject : cases) {
+    if (subject.contradiction) throw SetupError(*subject.contradiction);
+    if (!subject.label) tied.push_back(&subject.entry);
+  }
+  if (tied.empty()) return;
+  const Place& other =
+      std::ranges::find_if(cases, std::logical_not(), &LabelledCase::label)->said.back().place;
+  throw SetupError(
+      tied.front()->place(),
+      fmt::format("the labels of the case \"{}\" for {} tie: see also {}:{}.{} Leaving out the hard cases "
+                  "would bias the result, so agree on a label, or add another person's.",
+                  shortened(tied.front()->id, 60), metric.name, other.file, other.line, and_likewise(tied)));
 }
 
 }  // namespace
@@ -148,20 +177,31 @@ void LabelledCase::weigh(double pass_score) {
   static_cast<Consensus&>(*this) = consensus_of(said, pass_score, entry.shape);
 }
 
+void require_drawn_texts(std::span<const LabelFile> files, const MetricConfig& metric) {
+  std::vector<const LabelRow*> drawn;
+  for (const LabelFile& file : files) {
+    for (const LabelRow& row : file.rows) {
+      if (!row.entry.sample.empty() && file.label(row, metric.name)) drawn.push_back(&row);
+    }
+  }
+  require_same_texts(drawn);
+}
+
 StudyLabels merge_by_text(std::span<const LabelFile> files, const MetricConfig& metric) {
   StudyLabels merged{.cases = merge_by(&LabelRow::key, files, metric)};
+  std::set<std::string_view> labelled;
+  for (const LabelledCase& subject : merged.cases) labelled.insert(subject.key);
   std::map<std::string, std::vector<Note>> notes;  // by key; a row may have a note and no label
   for (const LabelFile& file : files) {
     merged.rows += file.rows.size();
     for (const LabelRow& row : file.rows) {
+      if (!labelled.contains(row.key)) ++merged.unlabelled;
       if (const Note note{row.labeller, row.note}; !note.text.empty() && !contains(notes[row.key], note))
         notes[row.key].push_back(note);
     }
   }
-  merged.unlabelled = merged.rows;
   for (LabelledCase& subject : merged.cases) {
     merged.shape = subject.entry.shape;
-    merged.unlabelled -= subject.row_keys.size();
     if (!subject.entry.withheld && notes.contains(subject.key)) subject.notes = std::move(notes[subject.key]);
   }
   return merged;
@@ -170,17 +210,20 @@ StudyLabels merge_by_text(std::span<const LabelFile> files, const MetricConfig& 
 std::vector<DrawnRow> merge_draw(std::span<const LabelFile> files, std::span<const MetricConfig> metrics) {
   std::vector<DrawnRow> merged;
   std::unordered_map<std::string, std::size_t> numbers;
+  std::vector<const LabelRow*> rows;
   for (const LabelFile& file : files) {
     for (const LabelRow& row : file.rows) {
-      const auto [found, is_new] = numbers.try_emplace(mark_and_id(row.entry), merged.size());
-      if (is_new) merged.push_back({row.entry});
-      require_same_text(row.entry, merged[found->second].entry);
+      if (numbers.try_emplace(mark_and_id(row.entry), merged.size()).second) merged.push_back({row.entry});
+      rows.push_back(&row);
     }
   }
+  require_same_texts(rows);
   const auto identity = [](const LabelRow& row) { return mark_and_id(row.entry); };
   for (const MetricConfig& metric : metrics) {
-    for (const LabelledCase& subject : merge_by(identity, files, metric))
-      merged[numbers.at(mark_and_id(subject.entry))].labels[metric.name] = agreed_label(subject, metric);
+    const std::vector<LabelledCase> cases = merge_by(identity, files, metric);
+    require_agreement(cases, metric);
+    for (const LabelledCase& subject : cases)
+      merged[numbers.at(mark_and_id(subject.entry))].labels[metric.name] = *subject.label;
   }
   return merged;
 }

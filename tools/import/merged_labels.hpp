@@ -46,9 +46,12 @@ struct StudyLabels {
   std::vector<LabelledCase> cases;  // in the order of their first rows
   Shape shape = Shape::single;
   std::size_t rows = 0;
-  std::size_t unlabelled = 0;  // rows
+  std::size_t unlabelled = 0;  // rows whose case has no label in any file
   SkippedRows skipped;
 };
+
+// Throws SetupError if two labelled rows of one drawn case differ in their texts.
+void require_drawn_texts(std::span<const LabelFile> files, const MetricConfig& metric);
 
 // Throws SetupError for a label that cannot be read, and where pairs and single outputs are mixed.
 StudyLabels merge_by_text(std::span<const LabelFile> files, const MetricConfig& metric);

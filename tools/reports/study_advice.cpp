@@ -33,6 +33,11 @@ std::string in_words(Shortfall shortfall, const Agreement& agreement) {
       return fmt::format("In one run {} of {} got no usable score, and at most {}% may.",
                          with_commas(agreement.most_unscored), counted(agreement.cases, "case"),
                          most_unscored_percent);
+    case Shortfall::too_many_ties:
+      return fmt::format(
+          "People tie on {} of {}, and at most {}% may tie. Leaving out these hard cases would overrate the "
+          "judge.",
+          with_commas(agreement.tied), counted(agreement.cases + agreement.tied, "case"), most_tied_percent);
     case Shortfall::weak_agreement:
       return fmt::format(
           "The judge agrees too little with people: its agreement beyond chance may be as low as {}, and {} "
@@ -45,7 +50,7 @@ std::string in_words(Shortfall shortfall, const Agreement& agreement) {
 
 std::optional<std::string> on_repeats(const StudyReport& report) {
   if (report.repeated == 0) return std::nullopt;
-  return fmt::format("A case counts once, with the majority of its labels: {} merged.",
+  return fmt::format("Merged {} with others of the same case. A case counts once, with the majority's label.",
                      counted(report.repeated, "row"));
 }
 
@@ -67,8 +72,10 @@ std::optional<std::string> on_ties(const StudyReport& report) {
   std::vector<std::string> ids;
   ids.reserve(tied.size());
   for (const StudyCase& subject : tied) ids.push_back(shortened(subject.id, 32));
-  return fmt::format("The labels of {} tie, and a tie is left out until another label decides it: {}.",
-                     counted(tied.size(), "case"), some_of(ids));
+  return fmt::format(
+      "The labels of {} tie, and a tie is left out until another label decides it: {}.{}",
+      counted(tied.size(), "case"), some_of(ids),
+      report.ties_page ? fmt::format(" One more person can label them in {}.", *report.ties_page) : "");
 }
 
 std::optional<std::string> on_additions(const StudyReport& report) {
@@ -248,13 +255,23 @@ std::string next_step(const StudyReport& report) {
   if (report.admitted() && is_approved(record))
     return fmt::format("The approval stands. Commit {}, and the labels.", *report.record_file);
   if (report.admitted()) {
-    return fmt::format("Have a person choose the terms and approve it: {}.",
-                       approve_line(record.metric, record.is_gate() ? record.approval->terms
-                                                                    : Terms{.threshold = example_threshold}));
+    const Confusion& table = report.agreement.table;
+    return fmt::format(
+        "People passed {} of these cases, and a release must be clearly above its threshold. Choose the "
+        "terms and approve them, as in {}.",
+        percent(*Share(table.people_passed(), table.total()).rate()),
+        approve_line(record.metric,
+                     record.is_gate() ? record.approval->terms : Terms{.threshold = example_threshold}));
   }
   const std::vector<Shortfall>& shortfalls = report.agreement.shortfalls;
   if (!report.record_file || contains(shortfalls, Shortfall::too_many_unscored)) {
     return "Fix what kept the judge from scoring, then calibrate again.";
+  }
+  if (contains(shortfalls, Shortfall::too_many_ties)) {
+    return fmt::format(
+        "Have one more person label the ties{}. Keep their file with the other labels, and run `assize "
+        "calibrate {} --add FILE`.",
+        report.ties_page ? " in " + *report.ties_page : "", record.metric);
   }
   if (const std::optional<LabelsWanted> wanted = labels_to_admit(report.agreement.table))
     return label_more(*wanted);

@@ -207,6 +207,7 @@ Value study_document(const StudyReport& report) {
   document.set("lane", study_lane_document(report.lane));
   document.set("record", report.record_file);
   document.set("page", report.page_file);
+  document.set("ties_page", report.ties_page);
   document.set("disagreement_count", disagreements_in(study).size());
   document.set("disagreements", disagreements_of(report));
   if (const std::optional<Additions>& added = report.additions)

@@ -65,6 +65,7 @@ struct StudyReport {
   std::optional<double> length_bias;  // the rank correlation of length with the judge's excess over the label
   std::optional<std::string> record_file;  // none when the study was invalid, and so not recorded
   std::string page_file;
+  std::optional<std::string> ties_page;  // on which one more person can decide them
 
   bool admitted() const { return record_file && agreement.admitted(); }
 };

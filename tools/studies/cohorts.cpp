@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/authority.hpp"
 #include "studies/selection_bias.hpp"
@@ -99,14 +100,39 @@ std::size_t join_cohort(Record& record, const Study& measured, const LabelledCas
   return study.cohorts.size();
 }
 
+// They count among the cohort's first cases, against which later additions are tested.
+void join_decided_ties(Study& study, const Study& measured, const LabelledCases& labelled,
+                       std::span<const std::uint32_t> positions) {
+  const Cohort ties = cohort_of(measured, labelled, positions);
+  const std::size_t number = cohort_like(study, {}, ties.profile).value_or(0);
+  add_lengths(study, number, ties);
+  Profile& profile = number == 0 ? study.profile : study.cohorts[number - 1].profile;
+  if (profile.cases > 0) {
+    profile.cases += ties.profile.cases;
+    profile.named += ties.profile.named;
+    for (const auto& [field, count] : ties.profile.fields) profile.fields[field] += count;
+  }
+  for (const std::size_t position : positions)
+    study.cases.insert(study.cases.begin(), measured.cases[position])->cohort = number;
+}
+
 }  // namespace
 
-void extend_study(Record& record, const Study& measured, const LabelledCases& labelled) {
+void extend_study(Record& record, const Study& measured, const LabelledCases& labelled,
+                  std::span<const StudyCase> earlier_ties) {
+  std::set<std::string_view> tied;
+  for (const StudyCase& tie : earlier_ties) tied.insert(tie.key);
   std::map<std::string, std::vector<std::uint32_t>> by_source;
+  std::map<std::string, std::vector<std::uint32_t>> ties_by_model;
   for (std::uint32_t position = 0; position < measured.cases.size(); ++position) {
     const std::string draw = labelled.dataset.sample(position);
-    by_source[draw.empty() ? labelled.dataset.facts_of(position).model : draw].push_back(position);
+    const std::string model = labelled.dataset.facts_of(position).model;
+    (tied.contains(measured.cases[position].key) ? ties_by_model[model]
+                                                 : by_source[draw.empty() ? model : draw])
+        .push_back(position);
   }
+  for (const auto& [model, positions] : ties_by_model)
+    join_decided_ties(record.study, measured, labelled, positions);
   for (const auto& [source, positions] : by_source) {
     const std::size_t cohort = join_cohort(record, measured, labelled, positions);
     for (const std::size_t position : positions)

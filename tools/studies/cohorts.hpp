@@ -8,7 +8,9 @@ namespace assize {
 
 // Appends the cases that were `measured` on `labelled`. Those that were drawn together, or that one model
 // wrote, join the cohort that describes outputs like them, unless they contradict its error rates. Otherwise
-// they begin one. Throws SetupError for cases that look chosen by the judge's verdict.
-void extend_study(Record& record, const Study& measured, const LabelledCases& labelled);
+// they begin one. Throws SetupError for cases that look chosen by the judge's verdict. Those that were among
+// the `earlier_ties` are hard cases of labels that the study already has, so they contradict nothing.
+void extend_study(Record& record, const Study& measured, const LabelledCases& labelled,
+                  std::span<const StudyCase> earlier_ties);
 
 }  // namespace assize

@@ -48,6 +48,7 @@ StudyLabels study_labels_in(std::vector<LabelFile> files, const MetricConfig& me
     skipped.reviewed +=
         std::erase_if(file.rows, [](const LabelRow& row) { return is_review_mark(row.entry.sample); });
   }
+  require_drawn_texts(files, metric);
   skipped.reviewed += discount_partial_draws(files, metric);
   for (LabelFile& file : files) {
     skipped.elsewhere += drop_unmatched(file, metric.where);
@@ -83,7 +84,7 @@ StudySource read_study_labels(std::span<const fs::path> paths, const Project& pr
   const StudyLabels& labels = source.labels;
   const auto say_skipped = [&](std::size_t rows, std::string_view why) {
     if (rows > 0)
-      log::warn(fmt::format("skipped {} of {}: {}.", with_commas(rows), counted(labels.rows, "case"), why));
+      log::warn(fmt::format("skipped {} of {}: {}.", with_commas(rows), counted(labels.rows, "row"), why));
   };
   say_skipped(labels.skipped.reviewed,
               "a review drew them by the judge's verdict, so they cannot measure the judge");

@@ -15,6 +15,8 @@
 #include "studies/relabelling.hpp"
 #include "studies/selection_bias.hpp"
 #include "studies/study_notes.hpp"
+#include "studies/tied_cases.hpp"
+#include "support/text.hpp"
 
 namespace assize {
 namespace {
@@ -77,6 +79,22 @@ void require_keys(const StudyJob& job, Study& study) {
       "an old one unless the metric's `labels` holds the study's own labels, unchanged.");
 }
 
+// They could end the approval, or begin a cohort that lacks its hard cases.
+void refuse_new_ties(const StudyJob& job, const Study& before, const Study& after) {
+  using namespace admission;
+  const StudyLabels& labels = job.source.labels;
+  const std::size_t allowed = std::max(labels.cases.size(), least_labels) * most_tied_percent / 100;
+  if (after.tied.size() <= before.tied.size() + allowed) return;
+  const std::optional<std::string> page = write_ties_page(job, after);
+  throw SetupError(
+      fmt::format("nothing was added, because people tie on {} of these {}, and leaving out the hard cases "
+                  "would overrate "
+                  "the judge. Have one more person label the ties{}, then repeat this command with a further "
+                  "`--add FILE`.",
+                  with_commas(after.tied.size() - before.tied.size()), counted(labels.cases.size(), "case"),
+                  page ? " in " + *page : ""));
+}
+
 }  // namespace
 
 StudyReport make_study(const StudyJob& job, std::size_t runs, const std::optional<Record>& earlier) {
@@ -94,9 +112,12 @@ StudyReport make_study(const StudyJob& job, std::size_t runs, const std::optiona
   for (const LabelledCase& subject : labels.cases) {
     if (!subject.label) result.record.study.tied.push_back(study_case_of(subject));
   }
+  result.agreement = agreement_of(result.record.study);
   count_controls(job, result.record.study);
   record_study(job.project, result);
-  return notes.report_on(std::move(result), labels);
+  StudyReport report = notes.report_on(std::move(result), labels);
+  report.ties_page = write_ties_page(job, report.record.study);
+  return report;
 }
 
 StudyReport add_to_study(const StudyJob& job, const std::optional<Record>& earlier) {
@@ -115,6 +136,7 @@ StudyReport add_to_study(const StudyJob& job, const std::optional<Record>& earli
   Record record = *earlier;
   require_keys(job, record.study);
   const Relabelling relabelled = relabel(record.study, labels);
+  refuse_new_ties(job, before, record.study);
   count_controls(job, record.study);
 
   const auto save = [&](CalibrationResult result) {
@@ -152,10 +174,11 @@ StudyReport add_to_study(const StudyJob& job, const std::optional<Record>& earli
     MetricFacts after = today.facts;
     after.fingerprint = measured.fingerprint;
     require_same_judge(job, before, after, measured.served_models, tally.adaptations());
-    extend_study(record, measured, cases.labelled());
+    extend_study(record, measured, cases.labelled(), before.tied);
     report = notes.report_on(save(std::move(result)), labels);
   }
   report.additions = relabelled.counts;
+  report.ties_page = write_ties_page(job, report.record.study);
   return report;
 }
 
