@@ -49,3 +49,17 @@ def test_a_failed_request_is_not_drawn_and_spoils_no_audit(project):
     outcome = decide(project, "--audit", "audit.jsonl")
     assert outcome.metric["gate"]["mode"] == "audited"
     project.assize("verdict", outcome.folder, "--allow-synthetic", "--audit", "audit.jsonl")
+
+
+def test_promptfoo_results_keep_their_ids_between_runs_and_show_only_the_columns_that_they_have(project):
+    result = {
+        "testIdx": 7,
+        "promptIdx": 0,
+        "provider": {"id": "m"},
+        "prompt": {"raw": "Q"},
+        "vars": {},
+        "success": True,
+    }
+    project.configure(cases=[result | {"id": "new-in-each-run", "response": {"output": "A"}}])
+    plan = project.assize("check", "--json").json
+    assert (plan["example"]["id"], set(plan["dataset"]["columns"])) == ("7/0", {"id", "input", "output", "model"})

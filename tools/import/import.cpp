@@ -88,7 +88,9 @@ FileReading reading_of(const Table& table, const Parts& parts, const Conversion&
   if (!conversion.exports.empty()) reading.format = conversion.exports.front()->name;
   std::set<std::size_t> read(parts.policies.begin(), parts.policies.end());
   for (const auto& [name, part] : parts.played) {
-    reading.columns[name] = table.columns()[part.column].name;
+    const TableColumn& column = table.columns()[part.column];
+    // A filter names every column that its format can have.
+    if (column.filled || !conversion.filtered) reading.columns[name] = column.name;
     read.insert(part.column);
   }
   reading.absent_tags = table.config().tags;

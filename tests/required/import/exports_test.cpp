@@ -125,7 +125,7 @@ std::vector<Sample> samples() {
        "{'results':{'results':[{'id':'a','provider':{'id':'m','label':''},'prompt':{'raw':'q'},'vars':{'"
        "context':'c'},"
        "'response':{'output':'r'},'success':false,'error':'Expected "
-       "x'},{'testIdx':0,'promptIdx':1,'provider':{'id':'m',"
+       "x'},{'id':'b','testIdx':0,'promptIdx':1,'provider':{'id':'m',"
        "'label':'cold'},'prompt':{'raw':'q'},'response':{'error':'429'}}]}}",
        "a|input=q|output=r|context=c|model=m; 0/1|no output|model=cold"},
       {"ragas", "{'user_input':'q','response':'r','retrieved_contexts':['c'],'faithfulness':1}",

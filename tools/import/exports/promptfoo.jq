@@ -2,8 +2,9 @@
 # known by: results.results.0.provider
 # known by: provider prompt.raw vars success
 if .results then .results.results[] else . end
-| (if .promptIdx then "\(.testIdx)/\(.promptIdx)" else null end) as $test
-| {id: (.id // $test), test: $test, model: ((.provider.label | given) // .provider.id),
+# A result's own id is new in each run, so no baseline could be paired by it.
+| {id: (if .promptIdx then "\(.testIdx)/\(.promptIdx)" else .id end), result_id: .id,
+   model: ((.provider.label | given) // .provider.id),
    input: (.prompt.raw | if decoded | chat then question else . end),
    # The row's own `error` is also set where an assertion failed.
    output: (if .response.error then null else .response.output | reply end),
