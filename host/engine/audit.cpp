@@ -32,7 +32,7 @@ std::optional<double> Audit::label(const std::string& id, const std::string& met
   if (found == cases_.end()) return std::nullopt;
   if (found->second.labels.contains(metric)) return found->second.labels.at(metric);
   throw SetupError(found->second.place,
-                   fmt::format("this case has no label for the gate {0}. Skipping the hard ones would bend "
+                   fmt::format("this case has no label for the gate {0}. Skipping the hard ones would bias "
                                "the result: fill in `label` or `label_{0}` on every row.",
                                metric));
 }
@@ -62,11 +62,12 @@ void Audit::Check::add(const CaseFacts& subject) {
                                  quoted_id(subject.id), draw_again));
   }
   if (subject.text_key != audited.text_key) {
-    throw SetupError(audited.place,
-                     fmt::format("the text of the case {} is not the dataset's, so its label is of something "
-                                 "else. Change only the labels; a spreadsheet leaves the rest alone when the "
-                                 "columns are imported as text.",
-                                 quoted_id(subject.id)));
+    throw SetupError(
+        audited.place,
+        fmt::format(
+            "the text of the case {} is not the dataset's, so its label does not apply. Restore the text. A "
+            "spreadsheet rewrites dates and numbers in a .csv, but not in a sample drawn as .xlsx.",
+            quoted_id(subject.id)));
   }
   unmet_.erase(subject.id);
 }

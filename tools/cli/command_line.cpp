@@ -169,8 +169,8 @@ class CommandLine {
 
   static void add_gate(Command& command, GateOptions& options) {
     command.text("metric", options.metric, "The metric")->required();
-    command.text("--approver", options.approver, "Who answers for this")->required();
-    command.text("--rationale", options.rationale, "Why")->required();
+    command.text("--approver", options.approver, "The name of the person who decides")->required();
+    command.text("--rationale", options.rationale, "The reason, which is recorded")->required();
   }
 
   void add_init() {
@@ -286,7 +286,7 @@ class CommandLine {
   }
 
   void add_sample() {
-    Subcommand sample = add("sample", "Draw cases at random for people to label, blind",
+    Subcommand sample = add("sample", "Draw cases at random for people to label, without the judge's scores",
                             "sample --size 200 --out labels.html", sample_command);
     sample.count("--size", sample.options.size, "How many cases")->required();
     sample.path("--out", sample.options.out, "A .xlsx, .csv or .jsonl file, or a .html labelling page")
@@ -299,7 +299,7 @@ class CommandLine {
 
   void add_calibrate() {
     Subcommand calibrate = add("calibrate", "Measure a metric's judge against people's labels",
-                               "calibrate faithfulness --labels labels.jsonl", calibrate_command);
+                               "calibrate faithfulness --labels labels/faithfulness", calibrate_command);
     calibrate.text("metric", calibrate.options.metric, "The metric")->required();
     CLI::Option* labels = calibrate.paths("--labels", calibrate.options.labels,
                                           "Labelled cases (default: the metric's `labels`)");
@@ -323,8 +323,7 @@ class CommandLine {
           calibrate.files("--rubric", trial.rubrics, "A rubric to try"),
           calibrate.number("--margin", trial.margin,
                            "The loss of agreement that counts as no worse (default: 0.05)"),
-          calibrate.count("--examples", trial.examples,
-                          "Propose so many examples for the rubric, and try them"),
+          calibrate.count("--examples", trial.examples, "Propose N examples for the rubric, and try them"),
           calibrate.flag("--refresh", trial.refresh, "Ask again, whatever the store holds"),
           add_store(calibrate)}) {
       option->needs(wanted);
@@ -345,7 +344,8 @@ class CommandLine {
                    "The share of cases that may lack a score (default: 0.01)");
     approve.count("--min-cases", terms.min_cases,
                   "The fewest cases that a run may have (default: 95% of the dataset)");
-    approve.option("--inconclusive", "What an interval that includes the threshold does (default: block)",
+    approve.option("--inconclusive",
+                   "Whether a run is blocked when its bounds include the limit (default: block)",
                    "block|allow", [&terms](const std::string& text) {
                      if (text != "block" && text != "allow")
                        throw SetupError("--inconclusive takes block or allow");
@@ -359,7 +359,7 @@ class CommandLine {
   }
 
   void add_retire() {
-    Subcommand retire = add("retire", "End a gate, on the record",
+    Subcommand retire = add("retire", "End a gate, and record who ended it",
                             R"(retire faithfulness --approver release-owner --rationale "Feature withdrawn")",
                             retire_command);
     add_gate(retire, retire.options);
@@ -374,7 +374,7 @@ class CommandLine {
 
   void add_review() {
     Subcommand review =
-        add("review", "Write the cases that would settle an open gate, for people to label blind",
+        add("review", "Write the cases that would settle an inconclusive run, for people to label",
             "review runs/candidate --out review.xlsx", review_command);
     review.path("run", review.options.run, "The run folder", "RUN")->required();
     review.path("--out", review.options.out, "A .xlsx, .csv or .jsonl file, or a .html labelling page")
@@ -382,7 +382,7 @@ class CommandLine {
   }
 
   void add_compare() {
-    Subcommand compare = add("compare", "Set runs side by side against the first; never gates",
+    Subcommand compare = add("compare", "Compare later runs with the first; never gates",
                              "compare runs/old runs/new", compare_command);
     compare.operands("runs", compare.options.runs, "Two or more run folders", "RUN");
     compare.path("--out", compare.options.out, "The page to write (default: under .assize)");

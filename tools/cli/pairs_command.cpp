@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <algorithm>
 #include <set>
 
 #include "analysis/pairing.hpp"
@@ -22,11 +23,10 @@ void require_new_jsonl(const fs::path& out) {
 }
 
 // With no project, the policy is left to the one that will judge the pairs.
-DatasetConfig reading_for_pairs(const CommonOptions& common, const PairsOptions& options) {
-  const std::optional<Project> project = load_project_if_any(common);
+DatasetConfig reading_for_pairs(const std::optional<Project>& project, const PairsOptions& options) {
   DatasetConfig config = project ? project->dataset : DatasetConfig();
   if (project && !may_be_sent(config.policy)) {
-    throw SetupError({common.config.string()},
+    throw SetupError({project->file.string()},
                      "the data policy withholds every case, so none can be paired. If they may be shown to a "
                      "judge, set data_policy = \"permitted\" under [dataset].");
   }
@@ -37,6 +37,17 @@ DatasetConfig reading_for_pairs(const CommonOptions& common, const PairsOptions&
   std::erase_if(config.tags,
                 [](const std::string& name) { return contains(own_columns(), folded_name(name)); });
   return config;
+}
+
+// The file of pairs has Assize's own columns, and only a rubric's judge takes a pair.
+bool can_judge_pairs(const Project& project) {
+  const DatasetConfig& config = project.dataset;
+  const auto takes_pairs = [](const MetricConfig& metric) {
+    return !metric.check && metric.grader == GraderName::rubric && !metric.required;
+  };
+  return config.select.empty() && config.format.empty() && !config.each_turn &&
+         config.columns.size() == config.columns.count("criteria") &&
+         std::ranges::all_of(project.metrics, takes_pairs);
 }
 
 // A file's name without its folder and extension, unless another file has the same.
@@ -54,7 +65,8 @@ Exit pairs_command(const CommonOptions& common, const PairsOptions& options) {
   if (options.opponents == 0 || options.opponents % 2 != 0)
     throw SetupError("--opponents is an even number, at least 2: an output is A against half of them.");
   require_new_jsonl(options.out);
-  const DatasetConfig config = reading_for_pairs(common, options);
+  const std::optional<Project> project = load_project_if_any(common);
+  const DatasetConfig config = reading_for_pairs(project, options);
 
   Pairing pairing(options.by_id);
   std::set<std::string> never_seen(options.keep.begin(), options.keep.end());
@@ -76,9 +88,8 @@ Exit pairs_command(const CommonOptions& common, const PairsOptions& options) {
   require_new_jsonl(options.out);  // reading may have taken long
   out.commit();
 
-  const bool is_mapped = !config.select.empty() || !config.format.empty() || config.each_turn ||
-                         config.columns.size() > config.columns.count("criteria");
-  const PairingReport report{summary, repaired_utf8(options.out.string()), is_mapped};
+  const PairingReport report{summary, repaired_utf8(options.out.string()),
+                             project && !can_judge_pairs(*project)};
   print(common.json ? json::dump_pretty(report.document()) : report.text(Terminal::standard_output()));
   return Exit::success;
 }

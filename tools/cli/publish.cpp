@@ -31,7 +31,7 @@ RunFolderWriter claim_folder(const CommonOptions& common, const DecisionOptions&
     if (fs::equivalent(out, input, absent) || fs::equivalent(out / earlier_run_folder, input, absent)) {
       throw SetupError(
           {input.string()},
-          "--out would replace this run, which the verdict rests on. Give --out another folder.");
+          "--out would replace this run, which the verdict is read from. Give --out another folder.");
     }
   }
   return RunFolderWriter(*options.out);
@@ -51,7 +51,7 @@ Decision prepare_decision(const Project& project, const DecisionOptions& options
   if (options.baseline && !decision.uses_baseline()) {
     log::warn(
         "no gate is approved with --max-drop, so the baseline decides nothing. `assize compare` "
-        "sets two runs side by side.");
+        "compares runs without a gate.");
   }
   const auto is_judges_gate = [&](const MetricConfig& metric) {
     const Record* record = decision.record(metric.name);

@@ -33,7 +33,7 @@ void check_trial_options(const TrialOptions& options, const MetricConfig& metric
         fmt::format("the grader {} takes no examples. Leave out --examples.", name_of(metric.grader)));
   if (options.rubrics.empty() && metric.rubric.file.empty())
     throw SetupError(
-        fmt::format("examples stand in a rubric, and {} has none. Name one with --rubric.", metric.name));
+        fmt::format("examples belong in a rubric, and {} has none. Name one with --rubric.", metric.name));
 }
 
 std::vector<std::string> judges_to_try(const TrialOptions& options, const Project& project,

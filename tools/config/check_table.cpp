@@ -173,7 +173,7 @@ const CheckKind& check_kind_named(const TomlEntry& entry) {
 void refuse_keys_of_others(const TomlEntry& table, const CheckKind& kind) {
   for (const TomlEntry& key : table.keys()) {
     if (is_any(key.name(), {"judge", "rubric", "grader"}))
-      key.refuse("cannot stand beside `check`, which asks no judge. Make them two metrics.");
+      key.refuse("cannot be used with `check`, which asks no judge. Make them two metrics.");
     for (const CheckKind& other : check_kinds()) {
       if (contains(other.keys, key.name()) && !contains(kind.keys, key.name()))
         key.refuse(fmt::format("is a setting of the check {}, not of {}. Remove it.", other.name, kind.name));

@@ -47,7 +47,8 @@ void read_samples(const TomlEntry& entry, const Project& project, Voting& voting
 void read_escalation(const TomlEntry& table, const Project& project, double pass_score, Voting& voting) {
   const TomlEntry* target = table.find("escalate_to");
   const TomlEntry* when = table.find("escalate_when");
-  if (when && !target) when->refuse("does nothing without `escalate_to`, the judge whose answer stands in.");
+  if (when && !target)
+    when->refuse("does nothing without `escalate_to`, the judge that decides escalated cases.");
   if (!target) return;
   const std::string& name = judge_named(project, target->text(), target->place()).name;
   voting.escalates = when ? read_one_of<Escalate>(*when, all_of<Escalate>()) : Escalate::unsure;

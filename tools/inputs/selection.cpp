@@ -17,7 +17,8 @@ namespace {
 std::string other_columns(const FileReading& reading) {
   return reading.unread.empty()
              ? ""
-             : fmt::format(" Its other columns are: {}.", shortened(join(reading.unread, ", "), 300));
+             : fmt::format(" Its other columns are: {}. Write `COLUMN.KEY` for a value inside one.",
+                           shortened(join(reading.unread, ", "), 300));
 }
 
 // A value that no case has is likely misspelt.

@@ -145,11 +145,11 @@ void KnownLabels::check_reviews(const DatasetFacts& dataset, const EachCase& eac
       if (entry.keys.text == subject.text_key) continue;
       throw SetupError(
           {entry.file, entry.line},
-          fmt::format("the text of the case \"{}\" is not the one that was judged, so its label is of "
-                      "something else. "
-                      "Change only the labels; `assize review RUN --out FILE.xlsx` gives a spreadsheet that "
-                      "keeps its texts.",
-                      shortened(entry.id, 60)));
+          fmt::format(
+              "the text of the case \"{}\" is not the one that was judged, so its label does not apply. "
+              "Change only the labels; `assize review RUN --out FILE.xlsx` gives a spreadsheet that "
+              "keeps its texts.",
+              shortened(entry.id, 60)));
     }
   });
   if (met < dataset.cases || unmet.empty()) return;

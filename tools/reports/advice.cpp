@@ -136,11 +136,17 @@ Advice on_mismatch(const MetricVerdict& metric) {
     return fmt::format("under {}% of its cases are in this run with the same id and input",
                        least_paired_percent);
   };
-  return {fmt::format("The baseline cannot be compared: {}.", cause()),
-          metric.mismatch == Mismatch::overrated
-              ? "Read the audited cases that people failed and fix them, then draw a new audit."
-              : "Judge the last good release on today's inputs with `assize run --data FILE --out RUN`, then "
-                "pass `--baseline RUN`."};
+  const std::string finding = fmt::format("The baseline cannot be compared: {}.", cause());
+  if (metric.mismatch == Mismatch::overrated)
+    return {finding, "Read the audited cases that people failed and fix them, then draw a new audit."};
+  const std::string step =
+      "Judge the last good release on today's inputs with `assize run --data FILE --out RUN`, then pass "
+      "`--baseline RUN`.";
+  if (metric.mismatch.value_or(Mismatch::few_pairs) != Mismatch::few_pairs) return {finding, step};
+  return {finding,
+          "If each release has new ids, or a new prompt in its `input`, first map `id` and `input` to "
+          "columns that stay the same, with `columns` under [dataset]. " +
+              step};
 }
 
 std::string needed_passes(const MetricVerdict& metric) {
@@ -185,7 +191,7 @@ Advice on(Reason reason, const MetricVerdict& metric, const RunFacts& run) {
     }
     case Reason::synthetic:
       return {
-          "A stand-in judge can neither pass nor fail a release.",
+          "The fake judge can neither pass nor fail a release.",
           "Connect a real judge in assize.toml or, for a demonstration, run again with `--allow-synthetic`."};
     case Reason::stale: return on_staleness(metric, run);
     case Reason::drifted: return on_drift(metric, run);
@@ -193,8 +199,8 @@ Advice on(Reason reason, const MetricVerdict& metric, const RunFacts& run) {
     case Reason::audit_required: return on_audit(metric, run);
     case Reason::baseline_missing:
       return {"The gate limits the drop from a baseline, and none was given.",
-              "Run again with `--baseline RUN`, the run folder of the last good release. A first release can "
-              "be its own baseline."};
+              "Run again with `--baseline RUN`, the run folder of the last good release. For a first "
+              "release, compare its run with itself: `assize verdict RUN --baseline RUN`."};
     case Reason::baseline_not_comparable: return on_mismatch(metric);
     case Reason::cannot_pass: return on_giving_up(metric);
     case Reason::dataset_changed: return on_dataset(metric);
@@ -280,7 +286,8 @@ std::string next_step(const Verdict& verdict, const RunFacts& run) {
   for (const MetricVerdict& metric : verdict.metrics) {
     if (metric.outcome != verdict.outcome || metric.reasons.empty()) continue;
     const Reason reason = leading_reason(metric);
-    return led_by_review(on(reason, metric, run).step, reason, metric, verdict);
+    return audit_at_hand(reason, metric) +
+           led_by_review(on(reason, metric, run).step, reason, metric, verdict);
   }
   if (verdict.outcome == Outcome::pass || verdict.metrics.empty()) return "";
   for (const MetricVerdict& metric : verdict.metrics) {
@@ -288,7 +295,8 @@ std::string next_step(const Verdict& verdict, const RunFacts& run) {
   }
   if (!run.whole()) return on_gap({.gap = Gap::shard_lacking}, run).step;
   if (verdict.synthetic)
-    return "These scores are made up. Connect a real judge in assize.toml, then try it with `assize check`.";
+    return "These scores are made up. Connect a real judge in assize.toml, then try it with `assize check "
+           "--probe`.";
   const auto open =
       std::ranges::find_if(verdict.metrics, [](const MetricVerdict& metric) { return !metric.retirement; });
   return open == verdict.metrics.end() ? "" : on_not_gating(*open, run).step;

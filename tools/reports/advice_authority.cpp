@@ -27,8 +27,8 @@ std::string first_labels(const MetricVerdict& metric) {
   constexpr std::size_t advised = 200;
   const bool too_few = metric.survey.cases < admission::least_labels;
   return fmt::format(
-      "{} cases with `assize sample --size {} --out labels.csv`, label them, then run `assize calibrate {} "
-      "--labels labels.csv`.",
+      "{0} cases with `assize sample --size {1} --metric {2} --out labels/{2}/first.xlsx`, label them, then "
+      "run `assize calibrate {2} --labels labels/{2}`.",
       too_few ? fmt::format("Increase the dataset to at least {} cases. Then draw", admission::least_labels)
               : "Draw",
       too_few ? advised : std::min(metric.survey.cases, advised), metric.name);

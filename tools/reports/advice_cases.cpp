@@ -21,10 +21,11 @@ std::vector<std::string> audit_findings(const MetricVerdict& metric) {
   std::vector<std::string> found;
   if (const std::optional<Confusion>& added = causes.weak_cohort) {
     found.push_back(fmt::format(
-        "The {} that were added for outputs like these cannot vouch for the judge: it caught {} of their {}.",
+        "The {} that were added for outputs like these do not show that the judge is accurate enough: it "
+        "caught {} of their {}.",
         counted(added->total(), "label"), with_commas(added->tn), counted(added->people_failed(), "fail")));
   } else if (!causes.new_models.empty()) {
-    found.push_back(fmt::format("The study holds no output of {}.", some_of(causes.new_models)));
+    found.push_back(fmt::format("The study has no output from the model {}.", some_of(causes.new_models)));
   }
   if (causes.unnamed_models) {
     found.emplace_back("The study's cases named their `model`, and this run has cases that do not.");
@@ -68,7 +69,6 @@ std::string on_lost_slices(const std::vector<Slice>& lost) {
                      some_of(names));
 }
 
-// A draw is from the whole dataset, of which the metric may have only a part.
 // What added labels lack, before they can stand in for audits.
 std::string what_cohort_lacks(const Confusion& added, const std::string& metric) {
   using namespace admission;
@@ -87,6 +87,7 @@ std::string what_cohort_lacks(const Confusion& added, const std::string& metric)
                      metric);
 }
 
+// A draw is from the whole dataset, of which the metric may have only a part.
 std::size_t audit_size(const MetricVerdict& metric, std::size_t dataset_cases) {
   constexpr std::size_t advised = 100;
   return std::min(dataset_cases, advised * dataset_cases / std::max<std::size_t>(metric.survey.cases, 1));
@@ -158,8 +159,8 @@ Advice on_dataset(const MetricVerdict& metric) {
 
 Advice on_audit(const MetricVerdict& metric, const RunFacts& run) {
   const std::string audit = fmt::format(
-      "Draw cases with `assize sample --size {} --out audit.csv`, label them, and run again with `--audit "
-      "audit.csv`.",
+      "Draw cases with `assize sample --size {} --out audit.xlsx`, label them, and run again with `--audit "
+      "audit.xlsx`.",
       audit_size(metric, run.dataset.cases));
   const AuditCauses& causes = metric.audit_causes;
   if (!causes.any()) return {fmt::format("An audit needs at least {} cases.", least_audited_cases), audit};
@@ -173,7 +174,7 @@ Advice on_audit(const MetricVerdict& metric, const RunFacts& run) {
   const std::string step =
       metric.survey.cases >= least_audited_cases
           ? fmt::format(
-                "{} To spare later releases, `assize calibrate {} --add audit.csv` adds it to the study.",
+                "{} Then run `assize calibrate {} --add audit.xlsx`, so that similar releases need no audit.",
                 audit, metric.name)
           : fmt::format("Add labelled outputs like these to the study, repeat {}, then approve it.",
                         calibrate_line(metric));

@@ -48,7 +48,7 @@ std::string_view likely_end(const Remedy& remedy) { return remedy.leans_to_pass 
 std::string what_would_help(const MetricVerdict& metric, const Remedy& remedy) {
   const ThresholdCheck& check = *metric.threshold;
   if (!remedy.cases && !remedy.labels)
-    return "It is so near the limit that neither more cases nor more labels would settle it.";
+    return "It is so near the limit that a larger dataset or study is unlikely to settle it.";
   const std::string cases =
       fmt::format("{} cases (now {})", about(remedy.cases.value_or(0)), with_commas(metric.tally.cases()));
   const std::string labels =
@@ -64,7 +64,7 @@ std::string what_would_help(const MetricVerdict& metric, const Remedy& remedy) {
 
 // A sample is drawn from the whole dataset, of which the metric may have only a part.
 std::string audit_draw(std::size_t labels, const MetricVerdict& metric, const RunFacts& run) {
-  return fmt::format("`assize sample --size {} --out audit.csv`",
+  return fmt::format("`assize sample --size {} --out audit.xlsx`",
                      metric.facts->subset ? labels * run.dataset.cases / metric.survey.cases : labels);
 }
 
@@ -89,7 +89,7 @@ std::string after_open_review(const MetricVerdict& metric, const RunFacts& run) 
     return fmt::format("{} cases, then repeat `assize run`.",
                        any_failed ? "Fix the outputs that people failed, or add" : "Add");
   }
-  return fmt::format("{} an audit, drawn with {}, and decide again with `--audit audit.csv` too.",
+  return fmt::format("{} an audit, drawn with {}, and decide again with `--audit audit.xlsx` too.",
                      any_failed ? "Fix the outputs that people failed. Or label" : "Label",
                      audit_draw(*size, metric, run));
 }

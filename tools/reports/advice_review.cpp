@@ -27,7 +27,7 @@ std::string how_to_review(const Verdict& verdict) {
       std::ranges::any_of(verdict.metrics, has_baseline) ? " --baseline BASELINE" : "",
       std::ranges::any_of(verdict.metrics, is_audited) ? " --audit AUDIT" : "",
       verdict.synthetic ? " --allow-synthetic" : "",
-      begun ? " Give any earlier file again too, as `--review EARLIER`, or the folder that holds both." : "");
+      begun ? " If an earlier review is not in the metric's `labels`, add `--review EARLIER`." : "");
 }
 
 }  // namespace
@@ -54,6 +54,9 @@ std::vector<std::string> review_findings(const MetricVerdict& metric) {
   if (asks) {
     all.push_back(fmt::format("A review of {} could settle it.",
                               counted(metric.to_review.size(), read > 0 ? "more case" : "case")));
+    if (read > 0 && metric.threshold && metric.threshold->open && metric.threshold->mode == GateMode::carried)
+      all.back() +=
+          " The bounds above do not use the review yet, since some of its cases have no label or a tie.";
   }
   const std::size_t cases = metric.tally.cases();
   if (metric.threshold && metric.known.failed() > 0 &&
@@ -75,6 +78,18 @@ std::string on_missed_failures(const MetricVerdict& metric) {
       with_commas(read.fp), counted(read.judge_passed(), "output"), with_commas(read.tn),
       with_commas(read.judge_failed()),
       in_doubt > 0 ? fmt::format("; {} more may be bad, being in doubt", in_doubt) : "");
+}
+
+std::string audit_at_hand(Reason reason, const MetricVerdict& metric) {
+  const AuditTally& drawn = metric.known.drawn;
+  // A review has few of the judge's passes, so more than that are from a sample.
+  const bool has_sample = drawn.cases() >= least_audited_cases &&
+                          drawn.certain.judge_passed() > passes_mixed_into(most_reviewed_failures);
+  if (reason != Reason::inconclusive || !has_sample || !metric.threshold || !metric.threshold->open ||
+      metric.threshold->mode == GateMode::audited)
+    return "";
+  return "If people have labelled a whole sample of this very dataset, such as the study's, first give it to "
+         "`--audit`. Otherwise: ";
 }
 
 std::string led_by_review(const std::string& step, Reason reason, const MetricVerdict& metric,

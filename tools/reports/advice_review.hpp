@@ -19,4 +19,7 @@ std::string on_missed_failures(const MetricVerdict& metric);
 std::string led_by_review(const std::string& step, Reason reason, const MetricVerdict& metric,
                           const Verdict& verdict);
 
+// What to say before a step that asks for new labels, where those at hand may be enough. Otherwise empty.
+std::string audit_at_hand(Reason reason, const MetricVerdict& metric);
+
 }  // namespace assize

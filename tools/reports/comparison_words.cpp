@@ -109,7 +109,7 @@ std::string raw_finding(const MetricComparison& first, const Contrast& contrast)
   const bool all_alike = scores.higher() + scores.lower() == 0 && !open;
   if (contrast.basis == Basis::unpaired) {
     return fmt::format(
-        "{}. The runs share {}, so this sets all {} against the first run's {}.", reading,
+        "{}. The runs share {}, so this compares all {} with the first run's {}.", reading,
         scores.pairs() == 0 ? "no scored case" : "only " + counted(scores.pairs(), "scored case"),
         counted(contrast.tally.scored(), "score"), with_commas(first.tally.scored()));
   }

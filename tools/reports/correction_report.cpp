@@ -19,10 +19,8 @@ std::string with_bounds(const Bounds& bounds, std::string (*figure)(double)) {
 
 std::string correction_assumption(const Correction& correction) {
   return fmt::format(
-      "By its study, the judge shows {} of a difference that people see. A figure in people's terms undoes "
-      "that, "
-      "and assumes that the judge errs on each side as it did there: it cannot remove a bias toward one "
-      "side.",
+      "In its study, the judge saw only {} of a difference that people see. A figure in people's terms "
+      "corrects for that, but not for a judge that prefers one side.",
       percent(correction.shown()));
 }
 

@@ -106,7 +106,8 @@ std::string metric_details(const RunView& view, const MetricVerdict& metric) {
   out += remark_items(unscored_remarks(view, metric, 3));
   const std::string warnings = warnings_line(metric.tally);
   if (!warnings.empty()) out += fmt::format("- {}\n", prose(warnings));
-  out += slice_rows(slice_table(view, metric, 20));
+  if (metric.tally.count(Standing::passed) < metric.tally.cases() || metric.outcome >= Outcome::fail)
+    out += slice_rows(slice_table(view, metric, 20));
   const WorstCases worst = worst_cases(view, metric, 10);
   if (worst.entries.empty()) return out;
   out += fmt::format("\n<details{}><summary>{}</summary>\n\n", metric.outcome == Outcome::fail ? " open" : "",
@@ -122,7 +123,7 @@ std::string metric_details(const RunView& view, const MetricVerdict& metric) {
 std::string render_markdown(const RunView& view) {
   std::string out = fmt::format("## Assize: {}\n\n", badge(view.verdict.outcome, view.verdict.reasons));
   for (const std::string& caveat : caveats(view)) out += fmt::format("> **Note:** {}\n\n", prose(caveat));
-  out += "| Metric | Verdict | Estimate (bounds) | Line | Mean | Scored |\n|---|---|---|---|--:|--:|\n";
+  out += "| Metric | Verdict | Estimate (bounds) | Limit | Mean | Scored |\n|---|---|---|---|--:|--:|\n";
   const std::vector<const MetricVerdict*> metrics = view.metrics_by_urgency();
   for (const MetricVerdict* metric : metrics) out += metric_row(view, *metric);
   const std::string next = next_step(view.verdict, view.run);

@@ -21,7 +21,7 @@ std::vector<std::string> skipped_outputs(const PairingSummary& summary) {
   for (const auto& [cases, why] : {std::pair(summary.withheld, "withheld by the data policy"),
                                    {summary.no_output, "the request for the output failed"},
                                    {summary.no_input, "no input or context to pair by"},
-                                   {summary.alone, "no other candidate has an output to meet it"}}) {
+                                   {summary.alone, "no other candidate answered its input"}}) {
     if (cases > 0) found.push_back(fmt::format("Skipped {}: {}.", counted(cases, "case"), why));
   }
   return found;
@@ -76,11 +76,14 @@ std::string PairingReport::text(const Terminal& terminal) const {
   for (const std::string& caution : pairing_cautions(summary))
     out += terminal.paragraph(caution, 0, Tone::caution);
   return out +
-         terminal.paragraph(fmt::format(
-             "Next: `assize run --data {} --out RUN`, then `assize rank RUN`.{}", shell_word(file),
-             is_mapped ? " The file has Assize's own columns, so judge it in a project with no `columns`, "
-                         "`format`, `select` or `turns` under [dataset]."
-                       : ""));
+         terminal.paragraph(
+             needs_own_project
+                 ? fmt::format("Next: this project's columns, checks or gates do not apply to these pairs. "
+                               "Start one for them with `assize init FOLDER --data {}`, and copy your judge "
+                               "into it. There, `assize run --out RUN`, then `assize rank RUN`.",
+                               shell_word(file))
+                 : fmt::format("Next: `assize run --data {} --out RUN`, then `assize rank RUN`.",
+                               shell_word(file)));
 }
 
 std::string why_no_pairs(const PairingSummary& summary) {

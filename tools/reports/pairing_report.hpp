@@ -12,7 +12,7 @@ namespace assize {
 struct PairingReport {
   const PairingSummary& summary;
   std::string file;
-  bool is_mapped = false;  // the project reads its cases in a way that the new file does not need
+  bool needs_own_project = false;
 
   json::Value document() const;
   std::string text(const Terminal& terminal) const;

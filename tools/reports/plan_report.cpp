@@ -109,8 +109,8 @@ std::string how_to_study(const GatePlan& plan, const Terminal& terminal) {
     text += fmt::format(
         " A healthy release {}. So also label outputs of a weaker one, here weaker.jsonl, of which about "
         "half are bad: an older "
-        "release, or this one on hard inputs. Its mistakes should be like today's, since cruder ones flatter "
-        "the judge.",
+        "release, or this one on hard inputs. Its mistakes should be like today's, since obvious ones make "
+        "the judge look better than it is.",
         labels ? fmt::format("has that many among {} outputs", with_commas(*labels)) : "has none");
   }
   std::string out =
@@ -148,9 +148,9 @@ std::string plan_summary(const GatePlan& plan, const PlanOptions& options, const
                   "good outputs and fails {} of bad ones.",
                   percent(plan.pass_rate), percent(options.judge.tpr), percent(options.judge.tnr)));
   if (options.terms.threshold) {
-    out += terminal.paragraph(
-        fmt::format("These are its chances to pass a threshold of {}, by the judge alone/with a review.",
-                    percent(*options.terms.threshold)));
+    out += terminal.paragraph(fmt::format(
+        "Each cell gives its chance to pass a threshold of {}: first by the judge alone, then with a review.",
+        percent(*options.terms.threshold)));
   }
   out += "\n" + sizes_table(plan, terminal) + "\n" +
          terminal.paragraph(what_it_takes(plan, options), 0, Tone::strong);

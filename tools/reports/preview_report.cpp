@@ -157,7 +157,8 @@ std::string evidence_text(const std::string& title, const Evidence& evidence, co
 std::string run_text(const Explanation::InRun& run, const Terminal& terminal) {
   if (run.verdict.empty()) return "";
   std::string text =
-      "\n" + terminal.paragraph(fmt::format("In {}: {}", run.path, run.verdict), 0, Tone::strong);
+      "\n" + terminal.paragraph(fmt::format("In the run {}: {}", run.path, run.verdict), 0, Tone::strong) +
+      terminal.paragraph("This is its result at that time. `--run RUN` shows another run.", 2, Tone::faint);
   for (const std::string& finding : run.findings) text += terminal.paragraph(finding, 2);
   return run.row ? text + evidence_text("case " + run.row->subject.id, run.row->evidence, terminal) : text;
 }
@@ -247,7 +248,7 @@ std::string plan_text(const RunPlan& plan) {
     const std::string state = skipped          ? "will be skipped: " + lane.reason
                               : lane.synthetic ? "is ready, and synthetic"
                                                : "is ready";
-    text += terminal.paragraph(fmt::format("The lane {} ({}) {}.", lane.name, lane.adapter, state), 0,
+    text += terminal.paragraph(fmt::format("The judge {} ({}) {}.", lane.name, lane.adapter, state), 0,
                                skipped ? Tone::bad : Tone::plain);
   }
   if (plan.example) text += example_text(*plan.example, terminal);
@@ -259,11 +260,12 @@ std::string plan_text(const RunPlan& plan) {
     }
   }
   for (const std::string& name : plan.removed_gates) {
-    text += "\n" + terminal.paragraph(
-                       fmt::format("The gate {0} has left the configuration, and blocks every run until "
-                                   "it is back or `assize retire {0}` ends it.",
-                                   name),
-                       0, Tone::bad);
+    text +=
+        "\n" + terminal.paragraph(
+                   fmt::format("The gate {0} is no longer in the configuration, and blocks every run until "
+                               "it is back or `assize retire {0}` ends it.",
+                               name),
+                   0, Tone::bad);
   }
   return text + "\n" +
          terminal.paragraph(fmt::format(
@@ -293,7 +295,7 @@ std::string explanation_text(const Explanation& explanation) {
   const Terminal terminal = Terminal::standard_output();
   std::string text = outlook_text(explanation.outlook, terminal);
   if (explanation.skip_reason) {
-    text += terminal.paragraph("Its lane would be skipped: " + *explanation.skip_reason, 2, Tone::bad);
+    text += terminal.paragraph("Its judge would be skipped: " + *explanation.skip_reason, 2, Tone::bad);
   }
   if (const std::optional<Fingerprint>& fingerprint = explanation.outlook.metric.fingerprint) {
     std::vector<std::vector<Cell>> rows;

@@ -78,9 +78,9 @@ std::vector<std::string> caveats(const RunView& view) {
       if (metric.synthetic) names.push_back(metric.name);
     }
     const bool some = !names.empty() && names.size() < view.run.metrics.size();
-    lines.push_back(fmt::format(
-        "The evidence{} is synthetic: a stand-in judge gave it, so it says nothing about quality.",
-        some ? " for " + join(names, ", ") : ""));
+    lines.push_back(
+        fmt::format("The evidence{} is synthetic: a fake judge gave it, so it says nothing about quality.",
+                    some ? " for " + join(names, ", ") : ""));
   }
   if (!view.run.whole()) {
     lines.push_back(fmt::format("This is only {}, so it decides nothing.", shard_name(view.run)));
@@ -270,7 +270,9 @@ WorstCases worst_cases(const RunView& view, const MetricVerdict& metric, std::si
   const Highlights* highlights = view.highlights_of(metric);
   if (!highlights) return {};
   const std::vector<const ShownRow*> drops = highlights->largest_drops();
-  const bool regressed = metric.has(Reason::regression) && !drops.empty();
+  const bool may_have_fallen =
+      metric.baseline && metric.baseline->open && metric.baseline->bounds.estimate < 0;
+  const bool regressed = (metric.has(Reason::regression) || may_have_fallen) && !drops.empty();
   // A gate can fail while the judge passes every case. Its lowest are then still the place to look.
   const bool only_failing =
       !regressed && (metric.outcome != Outcome::fail || metric.tally.judge_pass_rate() < 1);

@@ -148,7 +148,7 @@ std::vector<std::string> metric_cautions(const MetricTrend& metric) {
   };
   if (!metric.judge_changes.empty())
     found.emplace_back(
-        "Runs are set only against others that were scored the same way, so a fall at such a change cannot "
+        "Runs are compared only with others that were scored the same way, so a fall at such a change cannot "
         "be seen.");
   note("Not tested, as a quick look or lacking shards",
        [](const TrendPoint& point) { return point.scored > 0 && !point.is_tested(); });

@@ -132,10 +132,10 @@ std::vector<std::string> trial_findings(const TrialReport& report) {
     found.push_back(fmt::format("Left out of every trial, as a rubric's examples: {}.",
                                 counted(report.left_out, "case")));
   if (!unpriced.empty() && report.trials.size() > 1) {
-    found.push_back(
-        fmt::format("Nothing can be called cheaper or dearer than {}. Set `prices` for each judge. If they "
-                    "are set, pass --refresh: replies that an older version stored have no tokens.",
-                    join(unpriced, ", ")));
+    found.push_back(fmt::format(
+        "Nothing can be called cheaper or more expensive than {}. Set `prices` for each judge. If they "
+        "are set, pass --refresh: replies that an older version stored have no tokens.",
+        join(unpriced, ", ")));
   }
   if (report.choice && report.trials.size() > 1) {
     const std::string best = contender_in_words(report.choice->best_judge.contender, report);

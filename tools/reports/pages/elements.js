@@ -68,7 +68,7 @@ const percentBeside = (share, line) => `${fixed(share * 100, placesBeside(share,
 // Assize's own sentences put commands in backticks.
 const prose = (text) => text.split("`").map((part, index) => (index % 2 ? el("code", part) : part));
 
-const syntheticWords = "The evidence is synthetic: a stand-in judge gave it, so it says nothing about quality.";
+const syntheticWords = "The evidence is synthetic: a fake judge gave it, so it says nothing about quality.";
 const signs = { pass: "✓", fail: "✕", blocked: "!", informational: "i" };
 const badge = (tone, text = tone) => el(`span.badge.${tone}`, text);
 const caveat = (text) => el("p.caveat", { role: "note" }, prose(text));
