@@ -62,7 +62,8 @@ Advice on_staleness(const MetricVerdict& metric, const RunFacts& run) {
   }
   if (!metric.admitted) {
     return {"The latest study does not admit the judge, so the earlier approval no longer applies.",
-            fmt::format("Improve the rubric or add labels, then repeat {}.", calibrate_line(metric))};
+            fmt::format("Improve the rubric, add labels or decide their ties, then repeat {}.",
+                        calibrate_line(metric))};
   }
   return {"A new study needs approval.",
           fmt::format("Approve it with {}.", approve_line(metric.name, metric.approval->terms))};
