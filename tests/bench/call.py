@@ -6,5 +6,7 @@ import sys
 import assize
 
 name, operands, options = json.loads(sys.argv[1])
-result = getattr(assize, name)(*([operands] if name == "pairs" else operands), **options)
+if name == "pairs":
+    operands = [{f"file-{number}": path for number, path in enumerate(operands)}]
+result = getattr(assize, name)(*operands, **options)
 print(json.dumps(result.json))
