@@ -123,7 +123,7 @@ def studies(bench):
 
 
 def gates(bench):
-    """People pass half of what the judge fails, so 90% of the cases. A gate at 86% cannot tell, and asks for a review."""
+    """People pass half of what the judge fails, so 90% of the cases. A gate at 86% asks for a review."""
 
     def by_people(number, row):
         return row | {"label": "pass" if number % 10 else "fail"}
