@@ -222,3 +222,10 @@ def test_results_of_pairs_name_the_winner(project):
     (row,) = results(project.root / "out")
     expected = {"winner": "b", "value": "0", "passed": "false", "value_b": "1", "model_a": "new", "model_b": "old"}
     assert {name: row[name] for name in expected} == expected
+
+
+def test_long_ids_that_differ_at_their_end_can_be_told_apart(project):
+    ids = [f"tests/évals/test_bot.py::test_answer[Topic {number}]" for number in (1, 2)]
+    project.configure(project.scripted([scored(name, 0) for name in ids]), cases=[case(name) for name in ids])
+    printed = project.assize("run").out
+    assert "[Topic 1]" in printed and "[Topic 2]" in printed

@@ -251,6 +251,15 @@ std::string adaptations_line(const Adaptations& adaptations) {
   return join(parts, "; ");
 }
 
+// Ids often differ only at their end, as those of a parametrized test do.
+std::string short_id(std::string_view id) {
+  constexpr std::size_t head = 12;
+  constexpr std::size_t tail = 28;
+  const std::size_t length = count_characters(id);
+  if (length <= head + tail) return std::string(id);
+  return shortened(id, head).append(id.substr(first_characters(id, length - tail).size()));
+}
+
 }  // namespace
 
 std::vector<Remark> lane_remarks(const RunFacts& run) {
@@ -288,7 +297,7 @@ WorstCases worst_cases(const RunView& view, const MetricVerdict& metric, std::si
     const Score& score = *shown->row.evidence.score();
     if (worst.entries.size() == most || (only_failing && passes(score.value, highlights->pass_score())))
       continue;
-    worst.entries.push_back({shortened(shown->row.subject.id, 40),
+    worst.entries.push_back({short_id(shown->row.subject.id),
                              score_text(*shown, highlights->pass_score(), regressed),
                              score.rationale.empty() ? "(no rationale)" : shortened(score.rationale, 300)});
   }
