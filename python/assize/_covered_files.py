@@ -36,9 +36,8 @@ class CoveredFiles:
         if self._uncovered:
             names = sorted(os.path.relpath(file, self._root) for file in self._uncovered)
             raise NoScore(
-                "the function uses files that its fingerprint does not cover, so an edit would go unnoticed. "
-                f"Add to its table in assize.toml: depends = {json.dumps(names, ensure_ascii=False)}. "
-                "If a file cannot change a score, as with a key or a cache, move it to a hidden folder such as .cache"
+                f"Add depends = {json.dumps(names, ensure_ascii=False)} to the judge in assize.toml, or an edit there "
+                "would go unnoticed. Keep a key or a cache in a hidden folder instead"
             )
 
 
