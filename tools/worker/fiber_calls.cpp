@@ -24,6 +24,7 @@ void serve_on_fibers(HostSocket& host, LoadedPlugin& plugin) {
     for (; !steps.empty() && !host_gone; steps.pop_front())
       send(batch_steps.run(steps.front(), host_gone, send));
   };
+  // It holds the lock for reading while it waits, which is safe since no other fiber reads.
   fibers.start([&] {
     while (std::optional<Request> next = host.receive<Request>(await_host)) {
       if (host_gone) return;

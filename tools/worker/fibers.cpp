@@ -5,6 +5,7 @@
 #include <array>
 #include <cerrno>
 #include <cmath>
+#include <exception>
 #include <system_error>
 #include <utility>
 
@@ -43,7 +44,10 @@ class Fibers::Fiber {
 };
 
 int wait_for(std::span<pollfd> watched, Seconds longest) {
-  if (running_fibers && running_fibers->running_) return running_fibers->wait(watched, longest);
+  // The thread has one record of the exceptions that are being handled, which another job would corrupt.
+  const bool in_handler = std::uncaught_exceptions() > 0 || std::current_exception();
+  if (running_fibers && running_fibers->running_ && !in_handler)
+    return running_fibers->wait(watched, longest);
   return ::poll(watched.data(), watched.size(), whole_milliseconds(longest));
 }
 
@@ -86,12 +90,16 @@ int Fibers::wait(std::span<pollfd> watched, Seconds longest) {
 
 // Each watch fires once, so none has to be taken back. Closing a descriptor removes it from the set.
 bool Fibers::watch(const pollfd& wanted) {
+  const auto descriptor = static_cast<std::size_t>(wanted.fd);
+  if (descriptor < watchers_.size() && watchers_[descriptor]) {
+    errno = EEXIST;
+    return false;
+  }
   epoll_event event{.events = static_cast<std::uint16_t>(wanted.events) | EPOLLONESHOT,
                     .data = {.fd = wanted.fd}};
   if (::epoll_ctl(events_.get(), EPOLL_CTL_MOD, wanted.fd, &event) != 0 &&
       ::epoll_ctl(events_.get(), EPOLL_CTL_ADD, wanted.fd, &event) != 0)
     return false;
-  const auto descriptor = static_cast<std::size_t>(wanted.fd);
   if (descriptor >= watchers_.size()) watchers_.resize(descriptor + 1);
   watchers_[descriptor] = running_;
   return true;
@@ -99,8 +107,8 @@ bool Fibers::watch(const pollfd& wanted) {
 
 void Fibers::sleep() {
   std::array<epoll_event, 256> events;
-  const int patience = whole_milliseconds(alarms_.begin()->first - now());
-  const int count = ::epoll_wait(events_.get(), events.data(), events.size(), patience);
+  const int timeout = whole_milliseconds(alarms_.begin()->first - now());
+  const int count = ::epoll_wait(events_.get(), events.data(), events.size(), timeout);
   for (const epoll_event& event : std::span(events.data(), std::max(count, 0))) {
     const int descriptor = event.data.fd;
     Fiber* fiber = watchers_[static_cast<std::size_t>(descriptor)];
@@ -108,14 +116,15 @@ void Fibers::sleep() {
     std::ranges::find(fiber->watched, descriptor, &pollfd::fd)->revents = static_cast<short>(event.events);
     wake(*fiber);
   }
+  if (count == std::ssize(events)) return;  // others may be ready too, and must not be told of a timeout
   for (const Seconds time = now(); !alarms_.empty() && alarms_.begin()->first <= time;)
     wake(*alarms_.begin()->second);
 }
 
 void Fibers::wake(Fiber& fiber) {
   for (const pollfd& wanted : fiber.watched) {
-    if (std::cmp_less(wanted.fd, watchers_.size()) && wanted.fd >= 0)
-      watchers_[static_cast<std::size_t>(wanted.fd)] = nullptr;
+    const auto descriptor = static_cast<std::size_t>(wanted.fd);
+    if (descriptor < watchers_.size() && watchers_[descriptor] == &fiber) watchers_[descriptor] = nullptr;
   }
   alarms_.erase(fiber.alarm);
   ready_.push_back(&fiber);

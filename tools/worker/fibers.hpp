@@ -16,7 +16,8 @@
 
 namespace assize {
 
-// As poll(2). In a job of Fibers the others run meanwhile, and no two may wait for the same descriptor.
+// As poll(2). In a job of Fibers the others run meanwhile, unless it is handling an exception. A second wait
+// for the same descriptor gets POLLNVAL.
 int wait_for(std::span<pollfd> watched, Seconds longest);
 
 class Fibers {

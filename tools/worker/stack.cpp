@@ -1,7 +1,6 @@
 #include "worker/stack.hpp"
 
 #include <sys/mman.h>
-#include <unistd.h>
 #include <new>
 #include <utility>
 
@@ -21,11 +20,13 @@ thread_local Stack* entered = nullptr;
 }  // namespace
 
 Stack::Stack(std::size_t bytes, std::function<void()> body) : body_(std::move(body)) {
+  constexpr std::size_t guard_bytes = 64 << 10;  // so that an overflow crashes, even with a large frame
+  bytes += guard_bytes;
   void* start =
       ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
   if (start == MAP_FAILED) throw std::bad_alloc();
   own_ = {start, bytes};
-  ::mprotect(start, static_cast<std::size_t>(::getpagesize()), PROT_NONE);  // so that an overflow crashes
+  ::mprotect(start, guard_bytes, PROT_NONE);
   ::getcontext(&inside_);
   inside_.uc_stack = {.ss_sp = start, .ss_size = bytes};
   ::makecontext(&inside_, begin, 0);

@@ -237,8 +237,9 @@ typedef struct assize_call {
  * calls on one thread, and switch between them in `wait`. That takes less CPU and memory than a thread for
  * each. In every function that takes a call, the plugin then:
  * - blocks only in the call's `wait`, and never for a descriptor that another call waits for;
- * - does not wait while it holds a lock or handles a C++ exception, nor expect thread-local data to last;
+ * - does not wait while it holds a lock, nor expect thread-local data to last;
  * - uses less than ASSIZE_COOPERATIVE_STACK_BYTES of stack.
+ * A wait inside a C++ exception's handler holds up all other calls.
  * It must still be safe on many threads, and use poll where the call's `size` does not reach `wait`. */
 #define ASSIZE_COOPERATIVE_EXTENSION "assize.cooperative/1"
 #define ASSIZE_COOPERATIVE_STACK_BYTES ((size_t)512 * 1024)

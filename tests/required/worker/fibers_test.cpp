@@ -120,3 +120,37 @@ TEST_CASE("a thousand jobs wait at once, and each keeps its own variables and ex
   CHECK(most_waiting == 1000);
   CHECK(intact == 1000);
 }
+
+TEST_CASE("a job that waits while it handles an exception keeps that exception") {
+  Fibers fibers(stack_bytes);
+  std::string rethrown;
+  for (const char* name : {"a", "b"}) {
+    fibers.start([&, name] {
+      try {
+        try {
+          throw std::runtime_error(name);
+        } catch (const std::runtime_error&) {
+          wait_for({}, 0.001);
+          throw;
+        }
+      } catch (const std::runtime_error& error) {
+        rethrown += error.what();
+      }
+    });
+  }
+  fibers.run([] {});
+  CHECK(rethrown == "ab");
+}
+
+TEST_CASE("a second wait for a descriptor is refused, and the first goes on") {
+  Fibers fibers(stack_bytes);
+  const Pipe pipe;
+  std::vector<int> events;
+  fibers.start([&] { events.push_back(events_of(pipe.out.get(), never)); });
+  fibers.start([&] {
+    events.push_back(events_of(pipe.out.get(), never));
+    write_all(pipe.in.get(), "x");
+  });
+  fibers.run([] {});
+  CHECK(events == std::vector<int>{POLLNVAL, POLLIN});
+}
