@@ -5,9 +5,8 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
-#include <cstdlib>
 #include <cstring>
-#include <memory>
+#include <vector>
 
 #include "support/text.hpp"
 
@@ -16,6 +15,7 @@ namespace {
 
 // Unicode's own folding keeps look-alikes apart, and drops the tag characters, which models can read.
 utf8proc_int32_t ascii_twin(utf8proc_int32_t c, void*) {
+  if (c < 0x80) return c;
   const std::size_t twin = std::u32string_view(U"аеіјорсѕухαιο“”").find(utf8proc_tolower(c));
   if (twin != std::u32string_view::npos) return R"(aeijopcsyxaio"")"[twin];
   return c > 0xE0000 && c < 0xE007F ? c - 0xE0000 : c;
@@ -37,6 +37,7 @@ std::string fold(std::string_view mixed, int options, utf8proc_custom_func first
   const std::string lower = lower_ascii(mixed);
   std::string all;
   all.reserve(lower.size());
+  std::vector<utf8proc_int32_t> points;
   for (std::string_view text = lower;;) {
     // Only what is not ASCII goes to the library, with the letter before it, which an accent may join.
     const auto other = text.begin() + ascii_prefix(text);
@@ -45,12 +46,15 @@ std::string fold(std::string_view mixed, int options, utf8proc_custom_func first
     // The library's time is quadratic in a run of accents, so a long run goes in parts.
     auto end = other;
     while (end != text.end() && (*end & 0x80) && (end - start < 512 || !(*end & 0x40))) ++end;
-    utf8proc_uint8_t* bytes = nullptr;
-    const auto size = utf8proc_map_custom(reinterpret_cast<const utf8proc_uint8_t*>(start), end - start,
-                                          &bytes, static_cast<utf8proc_option_t>(options), first, nullptr);
-    const std::unique_ptr<utf8proc_uint8_t, decltype(&std::free)> owner(bytes, std::free);
-    all.append(text.begin(), start)
-        .append(reinterpret_cast<char*>(bytes), std::max<utf8proc_ssize_t>(size, 0));
+    constexpr std::ptrdiff_t most_from_one = 18;  // U+FDFA
+    points.resize(std::max(std::ssize(points), most_from_one * (end - start) + 1));
+    const auto flags = static_cast<utf8proc_option_t>(options);
+    const auto count =
+        utf8proc_decompose_custom(reinterpret_cast<const utf8proc_uint8_t*>(start), end - start,
+                                  points.data(), std::ssize(points), flags, first, nullptr);
+    all.append(text.begin(), start);
+    if (count > 0)
+      all.append(reinterpret_cast<char*>(points.data()), utf8proc_reencode(points.data(), count, flags));
     text = {end, text.end()};
   }
 }

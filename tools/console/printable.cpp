@@ -17,25 +17,7 @@ bool is_control(std::string_view character) {
          between("\xE2\x80\xA8", "\xE2\x80\xAE") || between("\xE2\x81\xA6", "\xE2\x81\xA9");
 }
 
-}  // namespace
-
-std::string printable(std::string_view text, Lines lines) {
-  const std::string valid = unix_line_endings(repaired_utf8(text));
-  std::string shown;
-  for (std::string_view rest = valid; !rest.empty();) {
-    // results.csv brings every rationale here, so plain stretches are copied whole.
-    const std::string_view plain(rest.begin(),
-                                 std::ranges::find_if(rest, [](char c) { return c < ' ' || c > '~'; }));
-    const std::string_view character = plain.empty() ? first_characters(rest, 1) : plain;
-    rest.remove_prefix(character.size());
-    if (!plain.empty()) {
-      shown += plain;
-    } else if (character == "\n" || character == "\t") {
-      shown += lines == Lines::keep ? character : " ";
-    } else {
-      shown += is_control(character) ? "\uFFFD" : character;
-    }
-  }
+std::string without_log_commands(std::string shown) {
   if (shown.find("##") == std::string::npos && shown.find("::") == std::string::npos) return shown;
   // GitHub obeys "::name::" at the start of a line; it, Azure and TeamCity obey "##name[" anywhere.
   for (const std::string_view command : {"##[", "##vso[", "##teamcity["}) {
@@ -51,6 +33,29 @@ std::string printable(std::string_view text, Lines lines) {
     if (leads) defused.back().insert(colons + 1, " ");
   }
   return join(defused, "\n");
+}
+
+}  // namespace
+
+std::string printable(std::string_view text, Lines lines) {
+  // results.csv brings every cell here, so plain text is copied whole.
+  const auto is_plain = [](char c) { return c >= ' ' && c <= '~'; };
+  if (std::ranges::all_of(text, is_plain)) return without_log_commands(std::string(text));
+  const std::string valid = unix_line_endings(repaired_utf8(text));
+  std::string shown;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const std::string_view plain(rest.begin(), std::ranges::find_if_not(rest, is_plain));
+    const std::string_view character = plain.empty() ? first_characters(rest, 1) : plain;
+    rest.remove_prefix(character.size());
+    if (!plain.empty()) {
+      shown += plain;
+    } else if (character == "\n" || character == "\t") {
+      shown += lines == Lines::keep ? character : " ";
+    } else {
+      shown += is_control(character) ? "\uFFFD" : character;
+    }
+  }
+  return without_log_commands(std::move(shown));
 }
 
 std::string shell_word(std::string_view word) {

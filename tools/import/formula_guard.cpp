@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cctype>
 #include "support/text.hpp"
 
 namespace assize {
@@ -11,6 +12,7 @@ bool ends_a_cell(char c) { return c == ';' || c == '\t' || c == '\n' || c == '\r
 
 // Text that starts with a guard needs the same guard again, which is what makes them removable.
 std::string_view guard_for(std::string_view text, bool opens_the_cell) {
+  if (text.empty() || std::isalnum(static_cast<unsigned char>(text.front())) != 0) return "";
   if (opens_the_cell) {
     if (text.find_first_of("'\t\n\r") == 0) return "'";
   } else if (const std::string_view item = after_any(text, " "); item.starts_with("- ")) {

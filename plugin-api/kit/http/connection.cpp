@@ -5,8 +5,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "url.hpp"
-
 namespace assize::http {
 namespace {
 
@@ -31,12 +29,13 @@ NameCache::NameCache() {
 }
 
 Connection::Connection(const std::string& url, NameCache& names, Trust* trust) {
-  if (!multi_ || !easy_) throw std::runtime_error("libcurl cannot make a handle");
+  if (!multi_ || !easy_ || !address_.set(CURLUPART_URL, url))
+    throw std::runtime_error("libcurl cannot make a handle");
   curl_multi_setopt(multi_.get(), CURLMOPT_SOCKETFUNCTION, on_socket);
   curl_multi_setopt(multi_.get(), CURLMOPT_SOCKETDATA, this);
   CURL* easy = easy_.get();
   names.apply(easy);
-  curl_easy_setopt(easy, CURLOPT_URL, url.c_str());
+  curl_easy_setopt(easy, CURLOPT_CURLU, address_.handle());
   // With one request at a time, HTTP/2 would only cost more.
   curl_easy_setopt(easy, CURLOPT_HTTP_VERSION, static_cast<long>(CURL_HTTP_VERSION_1_1));
   curl_easy_setopt(easy, CURLOPT_NOSIGNAL, 1L);
@@ -50,9 +49,7 @@ Connection::Connection(const std::string& url, NameCache& names, Trust* trust) {
   curl_easy_setopt(easy, CURLOPT_WRITEDATA, this);
   if (trust != nullptr) {
     trust->apply(easy);
-    Url address;
-    address.set(CURLUPART_URL, url);
-    server_ = address.get(CURLUPART_HOST) + " port " + address.get(CURLUPART_PORT, CURLU_DEFAULT_PORT);
+    server_ = address_.get(CURLUPART_HOST) + " port " + address_.get(CURLUPART_PORT, CURLU_DEFAULT_PORT);
   } else {
     curl_easy_setopt(easy, CURLOPT_PROXY, "");  // plain text must not leave the machine
   }

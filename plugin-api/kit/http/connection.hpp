@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "trust.hpp"
+#include "url.hpp"
 
 namespace assize::http {
 
@@ -44,6 +45,7 @@ class Connection {
   std::string proxy_advice() const;
   std::string header(const char* name) const;
 
+  Url address_;  // parsed once, not for each request
   char detail_[CURL_ERROR_SIZE] = {};
   std::string received_;
   const std::function<bool(std::string_view)>* take_ = nullptr;

@@ -22,6 +22,8 @@ class Url {
     return text != nullptr ? text : "";
   }
 
+  CURLU* handle() const { return url_.get(); }
+
  private:
   std::unique_ptr<CURLU, decltype(&curl_url_cleanup)> url_{curl_url(), curl_url_cleanup};
 };

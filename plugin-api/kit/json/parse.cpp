@@ -30,10 +30,11 @@ T checked(simdjson::simdjson_result<T> result) {
 }
 
 void refuse_repeated_keys(const Object& members) {
-  std::vector<std::string_view> keys;
-  keys.reserve(members.size());
+  thread_local std::vector<std::string_view> keys;  // kept, to save an allocation for each object
+  keys.clear();
   for (const Member& member : members) keys.emplace_back(member.key);
-  std::ranges::sort(keys);
+  // Most keys differ in length, which is quicker to compare.
+  std::ranges::sort(keys, {}, [](std::string_view key) { return std::pair(key.size(), key); });
   if (const auto twin = std::ranges::adjacent_find(keys); twin != keys.end()) {
     std::string message = "the key ";
     append_quoted(message, *twin);
@@ -66,7 +67,7 @@ Value read(ondemand::value source, NaN nan, std::size_t depth) {
     return items;
   }
   Object members;
-  members.reserve(4);
+  members.reserve(depth == 0 ? 12 : 4);  // inner objects can be many, and most are small
   for (auto entry : checked(source.get_object())) {
     ondemand::field field = checked(entry);
     std::string key(checked(field.unescaped_key()));

@@ -1,7 +1,9 @@
 #include <assize/json.hpp>
 
+#include <endian.h>
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
 #include <cstdint>
 #include <cstring>
@@ -12,16 +14,16 @@ namespace {
 
 bool needs_escape(char c) { return c == '"' || c == '\\' || static_cast<unsigned char>(c) < 0x20; }
 
-// Tests eight bytes at a time: prompts are long and escapes are rare.
+// Tests sixteen bytes at a time: prompts are long and escapes are rare.
 std::size_t plain_prefix(std::string_view text) {
-  constexpr std::uint64_t ones = 0x0101010101010101;
-  const auto any_below = [](std::uint64_t word, std::uint64_t limit) {
-    return (word - ones * limit) & ~word & (ones * 0x80);
-  };
+  using Block = unsigned char __attribute__((vector_size(16)));
   std::size_t at = 0;
-  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
-    std::memcpy(&word, text.data() + at, sizeof word);
-    if (any_below(word, 0x20) | any_below(word ^ (ones * '"'), 1) | any_below(word ^ (ones * '\\'), 1)) break;
+  for (Block block{}; at + sizeof block <= text.size(); at += sizeof block) {
+    std::memcpy(&block, text.data() + at, sizeof block);
+    const auto [first, second] =
+        std::bit_cast<std::array<std::uint64_t, 2>>((block < 0x20) | (block == '"') | (block == '\\'));
+    if ((first | second) != 0)
+      return at + (first != 0 ? 0 : 8) + std::countr_zero(le64toh(first != 0 ? first : second)) / 8;
   }
   while (at < text.size() && !needs_escape(text[at])) ++at;
   return at;

@@ -9,6 +9,7 @@ using namespace assize;
 
 TEST_CASE("Case folds in any alphabet, and accents and backslashes stay") {
   CHECK(folded_case("").empty());
+  CHECK(folded_case("\uFDFA\uFDFA").size() == 66);  // the longest that a character can become
   CHECK(folded_case("Straße ΟΔΟΣ Привет ＡＢ ﬁn") == "strasse οδοσ привет ab fin");
   CHECK(folded_case("CAFE\u0301 \\n") == "caf\u00E9 \\n");
   CHECK(folded_case(std::string("É\0É", 5)) == std::string("é\0é", 5));

@@ -39,6 +39,7 @@ TEST_CASE("any text and any number read back as written") {
     std::string text;
     for (auto left = random() % 40; left > 0; --left) {
       text += random() % 9 == 0 ? "é" : std::string(1, static_cast<char>(random() % 128));
+      if (random() % 9 == 0) text.append(random() % 40, 'x');
     }
     const json::Value value = json::Array{text, std::uniform_real_distribution(-1e6, 1e6)(random)};
     const std::string written = json::dump(value);
