@@ -118,23 +118,23 @@ std::optional<Grade> Asker::reuse(const Digest& key, const Question& question, c
   return accepted(std::move(grade), question, *found);
 }
 
-Task<Batches::Delivery> Asker::send(const Batches::Errand& errand, Account& account) {
-  const ShownCase& shown = errand.shown;
+Task<Batches::Delivery> Asker::send(const Batches::Query& query, Account& account) {
+  const ShownCase& shown = query.shown;
   Batches* batches = shown.account ? batches_ : nullptr;
-  Batches::Route route = batches ? batches->route(errand) : Batches::Live();
+  Batches::Route route = batches ? batches->route(query) : Batches::Live();
   if (auto* delivery = std::get_if<Batches::Delivery>(&route)) co_return std::move(*delivery);
   if (std::holds_alternative<Batches::Later>(route)) {
     account.awaits_batch = true;
     co_await std::suspend_always();  // until it is dropped, so no grader takes the wait for an answer
   }
 
-  Judge& judge = errand.question.judge;
+  Judge& judge = query.question.judge;
   const CallOut out(account);
-  Lane::Call attempt(*judge.lane(), errand.request, shown.rank, shown.has_fallback);
+  Lane::Call attempt(*judge.lane(), query.request, shown.rank, shown.has_fallback);
   CallResult result = co_await attempt;
-  if (!errand.rejected.empty() && std::holds_alternative<RawReply>(result)) judge.count_repair();
+  if (!query.rejected.empty() && std::holds_alternative<RawReply>(result)) judge.count_repair();
   Batches::Delivery delivery{std::move(result), attempt.bill()};
-  if (batches) batches->keep(errand, delivery);
+  if (batches) batches->keep(query, delivery);
   co_return delivery;
 }
 
@@ -153,8 +153,8 @@ Task<Grade> Asker::call(const Question& question, ShownCase shown, Digest key) {
   Account& account = shown.account ? *shown.account : unwatched;
   Usage usage;
   for (std::size_t repairs = 0;; ++repairs) {
-    const Batches::Errand errand{question, shown, key, replies, request};
-    Task<Batches::Delivery> sending = send(errand, account);
+    const Batches::Query query{question, shown, key, replies, request};
+    Task<Batches::Delivery> sending = send(query, account);
     Batches::Delivery delivery = co_await sending;
     if (!delivery.shared) account.paid.add(delivery.bill);
     account.worth.add(judge.at_full_price(delivery.bill.calls, delivery.bill.usage));

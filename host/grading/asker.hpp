@@ -46,7 +46,7 @@ class Asker {
 
   std::optional<Grade> reuse(const Digest& key, const Question& question, const ShownCase& shown);
   Task<Grade> call(const Question& question, ShownCase shown, Digest key);
-  Task<Batches::Delivery> send(const Batches::Errand& errand, Account& account);
+  Task<Batches::Delivery> send(const Batches::Query& query, Account& account);
   Seconds commit_when_due();
 
   Judges& judges_;

@@ -14,7 +14,7 @@ namespace assize {
 class Batches {
  public:
   // One request, which the key and the rejected replies identify.
-  struct Errand {
+  struct Query {
     const Question& question;
     const ShownCase& shown;
     const Digest& key;
@@ -34,8 +34,8 @@ class Batches {
   virtual ~Batches() = default;
   virtual void start_collection() = 0;
   virtual bool has_delivery(const Digest& key) = 0;  // for the question's first request
-  virtual Route route(const Errand& errand) = 0;
-  virtual void keep(const Errand& errand, const Delivery& delivery) = 0;
+  virtual Route route(const Query& query) = 0;
+  virtual void keep(const Query& query, const Delivery& delivery) = 0;
   virtual bool affords(double calls, double cost) const = 0;  // beside the cases that wait for a round
 
   // Submits the requests that wait, and collects the results. It returns early if the observer wants to stop.

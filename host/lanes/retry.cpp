@@ -34,9 +34,9 @@ bool may_pass(const Answer& failure) {
 
 }  // namespace
 
-Recourse recourse_for(const Answer& failure, std::size_t& adaptations) {
-  if (failure.hint == ASSIZE_ADAPTED && adaptations++ < most_adaptations) return Recourse::adapt;
-  return may_pass(failure) ? Recourse::retry : Recourse::none;
+RetryKind retry_kind_for(const Answer& failure, std::size_t& adaptations) {
+  if (failure.hint == ASSIZE_ADAPTED && adaptations++ < most_adaptations) return RetryKind::adapted;
+  return may_pass(failure) ? RetryKind::unchanged : RetryKind::none;
 }
 
 void RetryPolicy::sent(Seconds time) {
@@ -66,8 +66,8 @@ void RetryPolicy::probe_failed(const Answer& answer, Seconds time) {
 }
 
 std::optional<Seconds> RetryPolicy::failed(const Answer& answer, Attempts& attempts, Seconds time) {
-  const Recourse recourse = recourse_for(answer, attempts.adaptations);
-  if (recourse != Recourse::retry) return recourse == Recourse::adapt ? std::optional(0.0) : std::nullopt;
+  const RetryKind kind = retry_kind_for(answer, attempts.adaptations);
+  if (kind != RetryKind::unchanged) return kind == RetryKind::adapted ? std::optional(0.0) : std::nullopt;
   const bool rejected = answer.hint == ASSIZE_RATE_LIMITED;
 
   // Under a limit on tokens, small calls would starve a large one. Rejected twice, it makes them wait.

@@ -17,8 +17,8 @@
 namespace assize {
 
 // What a failure calls for, live or in a batch. An adaptation is counted here, and costs no retry.
-enum class Recourse { none, adapt, retry };
-Recourse recourse_for(const Answer& failure, std::size_t& adaptations);
+enum class RetryKind { none, adapted, unchanged };
+RetryKind retry_kind_for(const Answer& failure, std::size_t& adaptations);
 
 // One call's past.
 struct Attempts {

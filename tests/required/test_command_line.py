@@ -13,7 +13,8 @@ def test_every_help_has_an_example(project, command):
 @pytest.mark.parametrize(
     ("arguments", "named"),
     [
-        ("", "--help"),
+        ("", "calibrate"),
+        ("plugin", "list"),
         ("rnu", "rnu"),
         ("run --max-calls -1", "--max-calls"),
         ("run --shard 0/3", "K/N"),

@@ -101,6 +101,15 @@ def test_runs_are_the_candidates_where_models_do_not_differ(project, model, name
     assert (column(ranking, "name"), column(ranking, "cases")) == (names, [40, 40])
 
 
+def test_a_folder_of_runs_is_ranked_unless_one_did_not_finish(project):
+    (project.root / "runs").mkdir()
+    for passes in (10, 35):
+        shutil.move(project.root / judged(project, release(passes, 40, model="")), project.root / "runs")
+    assert rank(project, "runs") == rank(project, "runs/run1", "runs/run2") == rank(project, "runs/run1", "runs")
+    (project.root / "runs/run2/run.json").unlink()
+    assert_names(project.assize("rank", "runs", code=2).err, "runs/run2")
+
+
 def test_cases_under_different_prompts_match_by_id(project):
     runs = [
         judged(project, [case | {"input": f"{prompt} {case['input']}"} for case in release(passes, 40)])

@@ -1,5 +1,7 @@
 """Two people label one sample: they tie on its hard cases, and their spreadsheets rewrite its texts."""
 
+import re
+
 import pytest
 from gating import approve, decide, gate, refusal, release, worth
 from workspace import assert_names, jsonl
@@ -45,6 +47,20 @@ def test_a_study_that_leaves_out_many_ties_admits_no_judge(project, rows):
     assert study["reasons"] == ["too_many_ties"]
     assert_names(study["next_step"], study["ties_page"], "--add")
     project.assize("approve", "accuracy", "--threshold", 0.6, "--approver", "Ann", "--rationale", "Good", code=1)
+
+
+@pytest.mark.parametrize(("ties", "reasons"), [(10, []), (11, ["too_many_ties"])])
+def test_a_trial_counts_ties_as_a_study_does(project, rows, ties, reasons):
+    disagree(project, rows, ties)
+    assert calibrate(project, "--trial").json["trials"][0]["reasons"] == reasons
+
+
+def test_a_release_like_the_study_passes_the_suggested_threshold(project, rows):
+    disagree(project, rows, 0)
+    (threshold,) = re.findall(r"--threshold (\S+)", calibrate(project).json["next_step"])
+    assert 0.6 <= float(threshold) < 0.75
+    approve(project, "--threshold", threshold)
+    assert decide(project).metric["verdict"] == "pass"
 
 
 def test_decided_ties_join_the_cases_that_they_were_drawn_with(project, rows):

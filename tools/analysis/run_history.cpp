@@ -173,6 +173,17 @@ RunHistory history_of(std::span<const fs::path> paths) {
   return history;
 }
 
+std::vector<fs::path> run_folders_in(std::span<const fs::path> paths) {
+  RunFinder finder;
+  for (const fs::path& path : paths) {
+    const std::ptrdiff_t earlier = std::ssize(finder.finished);
+    finder.search(path);
+    std::sort(finder.finished.begin() + earlier, finder.finished.end());
+  }
+  std::ranges::copy(finder.unfinished, std::back_inserter(finder.finished));
+  return finder.finished;
+}
+
 std::vector<MergedRun> named_runs(std::span<const fs::path> folders) {
   const std::vector<FoundRun> found = in_order_of_time(folders);
   std::vector<std::vector<const FoundRun*>> sets = shard_sets(found, std::numeric_limits<std::time_t>::max());

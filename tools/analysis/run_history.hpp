@@ -19,6 +19,9 @@ struct RunHistory {
 // was altered, or if there is no run at all.
 RunHistory history_of(std::span<const fs::path> paths);
 
+// Each path, or the run folders under it. Unfinished ones are kept, so that opening them says what is wrong.
+std::vector<fs::path> run_folders_in(std::span<const fs::path> paths);
+
 // Each path is a run folder. The runs keep the order in which they are first named.
 std::vector<MergedRun> named_runs(std::span<const fs::path> folders);
 

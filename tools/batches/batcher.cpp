@@ -12,13 +12,13 @@ namespace {
 
 std::uintptr_t address_of(const Question& question) { return reinterpret_cast<std::uintptr_t>(&question); }
 
-WorkItem item_for(const Batches::Errand& errand) {
-  return {errand.shown.facts->position, address_of(errand.question)};
+WorkItem item_for(const Batches::Query& query) {
+  return {query.shown.facts->position, address_of(query.question)};
 }
 
-Batches::Delivery delivery_of(WorkItem item, const Batches::Errand& errand) {
+Batches::Delivery delivery_of(WorkItem item, const Batches::Query& query) {
   const bool shared =
-      item.position != errand.shown.facts->position || item.question != address_of(errand.question);
+      item.position != query.shown.facts->position || item.question != address_of(query.question);
   if (auto* reply = std::get_if<WorkItem::Reply>(&*item.outcome))
     return {RawReply{std::move(reply->text), std::move(reply->served_model), std::move(reply->adaptation)},
             item.bill, shared};
@@ -104,13 +104,13 @@ bool Batcher::goes_live(Learning& learning, const Ticket& ticket) {
   return true;
 }
 
-Batches::Route Batcher::route(const Errand& errand) {
-  Judge& judge = errand.question.judge;
+Batches::Route Batcher::route(const Query& query) {
+  Judge& judge = query.question.judge;
   const std::size_t number = desk_of(judge);
   Desk& desk = desks_[number];
-  const Ticket ticket = ticket_of(errand.key, errand.rejected);
-  WorkItem item = worklist_.find(ticket).value_or(item_for(errand));
-  if (item.outcome) return delivery_of(std::move(item), errand);
+  const Ticket ticket = ticket_of(query.key, query.rejected);
+  WorkItem item = worklist_.find(ticket).value_or(item_for(query));
+  if (item.outcome) return delivery_of(std::move(item), query);
 
   const std::optional<Order> order = ledger_.find(ticket);
   if (order && order->state == Order::State::answered_live) {
@@ -119,42 +119,42 @@ Batches::Route Batcher::route(const Errand& errand) {
                                    kept.at("adaptation").as_string()};
     item.bill = judge.at_full_price(1, from_json<Usage>(kept.at("usage")));
     judge.lane()->count_batched(item.bill, false);
-    if (!errand.rejected.empty()) judge.count_repair();
+    if (!query.rejected.empty()) judge.count_repair();
     worklist_.put(ticket, item);
-    return delivery_of(std::move(item), errand);
+    return delivery_of(std::move(item), query);
   }
-  const bool has_begun = order || item.bill.calls > 0 || errand.shown.account->paid.calls > 0;
+  const bool has_begun = order || item.bill.calls > 0 || query.shown.account->paid.calls > 0;
   if (!starts_cases_ && !has_begun) return Delivery{Unscored{Failure::missing, judges_.budget().refuse()}};
   const bool has_result = order && order->state == Order::State::fetched && desk.courier.terms();
   if ((desk.is_live && !has_result) || desk.courier.is_stopped()) return Live();
   if (item.listed_in_round == round_) return Later();
-  if (!order && goes_live(desk.learning[errand.request.metric], ticket)) return Live();
+  if (!order && goes_live(desk.learning[query.request.metric], ticket)) return Live();
 
   item.listed_in_round = round_;
   worklist_.put(ticket, item);
-  list_.pack(Listed{number, ticket, !errand.rejected.empty(), errand.request});
+  list_.pack(Listed{number, ticket, !query.rejected.empty(), query.request});
   ++listed_;
-  const double prompt = estimated_tokens(errand.request);
-  promises_.add(judge, errand.request.metric, prompt, desk.courier.terms()->price_share, order.has_value());
-  for (const auto& [later, requests] : judges_after(judge, errand.request.metric, judges_)) {
+  const double prompt = estimated_tokens(query.request);
+  promises_.add(judge, query.request.metric, prompt, desk.courier.terms()->price_share, order.has_value());
+  for (const auto& [later, requests] : judges_after(judge, query.request.metric, judges_)) {
     const Desk& its = desks_[desk_of(*later)];
     promises_.foresee(*later, requests, prompt, its.is_live ? 1 : its.courier.terms()->price_share);
   }
   return Later();
 }
 
-void Batcher::keep(const Errand& errand, const Delivery& delivery) {
-  Judge& judge = errand.question.judge;
-  Learning& learning = desks_[desk_of(judge)].learning[errand.request.metric];
-  const Ticket ticket = ticket_of(errand.key, errand.rejected);
+void Batcher::keep(const Query& query, const Delivery& delivery) {
+  Judge& judge = query.question.judge;
+  Learning& learning = desks_[desk_of(judge)].learning[query.request.metric];
+  const Ticket ticket = ticket_of(query.key, query.rejected);
   if (learning.out == ticket) learning.out.clear();
 
-  WorkItem item = worklist_.find(ticket).value_or(item_for(errand));
+  WorkItem item = worklist_.find(ticket).value_or(item_for(query));
   item.bill.add(delivery.bill);
   if (const auto* reply = std::get_if<RawReply>(&delivery.result)) {
     learning.has_reply = true;
     item.outcome = WorkItem::Reply{reply->text, reply->served_model, reply->adaptation};
-    promises_.count_reply(judge, errand.request.metric, estimated_tokens(errand.request));
+    promises_.count_reply(judge, query.request.metric, estimated_tokens(query.request));
     const Secrets& secrets = judge.lane()->secrets();
     if (options_.submits && !judge.identity().files_changed()) {
       ledger_.add_live_reply(ticket,

@@ -35,8 +35,8 @@ class Batcher : public Batches {
 
   void start_collection() override { ++collections_; }
   bool has_delivery(const Digest& key) override;
-  Route route(const Errand& errand) override;
-  void keep(const Errand& errand, const Delivery& delivery) override;
+  Route route(const Query& query) override;
+  void keep(const Query& query, const Delivery& delivery) override;
   bool affords(double calls, double cost) const override;
   void run_round() override;
 

@@ -140,9 +140,9 @@ bool Batcher::settle(const Listed& listed, Answer answer) {
   } else {
     const bool has_failed = answer.outcome > ASSIZE_REFUSED;
     if (has_failed && answer.hint == ASSIZE_HOPELESS) lane.stop(answer.text);
-    const Recourse recourse = has_failed ? recourse_for(answer, item.adaptations) : Recourse::none;
-    const bool again = recourse == Recourse::adapt ||
-                       (recourse == Recourse::retry && item.retries++ < judge.config().max_retries);
+    const RetryKind kind = has_failed ? retry_kind_for(answer, item.adaptations) : RetryKind::none;
+    const bool again = kind == RetryKind::adapted ||
+                       (kind == RetryKind::unchanged && item.retries++ < judge.config().max_retries);
     if (!again) item.outcome = unscored_of(answer, judge.config().timeout_seconds);
   }
   worklist_.put(listed.ticket, item);

@@ -70,10 +70,10 @@ class CommandLine {
       throw;
     } catch (const CLI::ParseError& error) {
       vacate_out();
-
       throw SetupError(fmt::format("{}. {}", error.what(), hint()));
     }
-    if (!action_) throw SetupError("name a command. " + hint());
+    if (!action_)
+      throw SetupError(fmt::format("name a command: {}. {}", join(commands_offered(), ", "), hint()));
     log::set_verbose(verbose_);
     try {
       return action_();
@@ -101,6 +101,14 @@ class CommandLine {
         if (present(out / manifest_file)) claim_folder(common_, {.out = out}, inputs);
       }
     }
+  }
+
+  std::vector<std::string> commands_offered() const {
+    const std::vector<CLI::App*> chosen = app_.get_subcommands();
+    const CLI::App& parent = chosen.empty() ? app_ : *chosen.front();
+    std::vector<std::string> names;
+    for (const CLI::App* command : parent.get_subcommands({})) names.push_back(command->get_name());
+    return names;
   }
 
   std::string hint() const {
@@ -400,7 +408,7 @@ class CommandLine {
   void add_rank() {
     Subcommand rank =
         add("rank", "Order the candidates of one or more runs; never gates", "rank runs/*", rank_command);
-    rank.operands("runs", rank.options.runs, "The run folders", "RUN");
+    rank.operands("runs", rank.options.runs, "Run folders, or folders that hold them", "RUN");
     rank.paths("--labels", rank.options.labels,
                "Rank by these labels too (default, for pairs: the metric's)");
     rank.flag("--by-run", rank.options.by_run, "Take a model of each run for a candidate of its own");

@@ -64,7 +64,7 @@ void add_metrics_labels(std::span<MetricRanking> rankings, const CommonOptions& 
 }  // namespace
 
 Exit rank_command(const CommonOptions& common, const RankOptions& options) {
-  const std::vector<MergedRun> runs = named_runs(distinct_paths(options.runs));
+  const std::vector<MergedRun> runs = named_runs(distinct_paths(run_folders_in(options.runs)));
   const fs::path page = page_path(common, options.out, "ranking.html");
 
   std::vector<MetricRanking> rankings =

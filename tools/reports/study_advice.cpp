@@ -13,6 +13,18 @@
 namespace assize {
 namespace {
 
+// People copy an example, so it is one that a release like the study's can pass.
+Terms example_terms(const Confusion& study) {
+  constexpr double steps = 20;
+  const double quality = *Share(study.people_passed(), study.total()).rate();
+  for (auto step = std::lround(steps * std::min(quality, example_threshold)); step > 0; --step) {
+    const Terms terms{.threshold = static_cast<double>(step) / steps};
+    const GateForecast forecast(study, terms, study.total(), 1);
+    if (forecast.chances(quality, rates_in(study)).with_review >= good_chance) return terms;
+  }
+  return {.threshold = example_threshold};
+}
+
 // A bias is reported only when chance alone would give it about one time in a hundred.
 constexpr double beyond_chance = 2.58;
 
@@ -260,8 +272,7 @@ std::string next_step(const StudyReport& report) {
         "People passed {} of these cases, and a release must be clearly above its threshold. Choose the "
         "terms and approve them, as in {}.",
         percent(*Share(table.people_passed(), table.total()).rate()),
-        approve_line(record.metric,
-                     record.is_gate() ? record.approval->terms : Terms{.threshold = example_threshold}));
+        approve_line(record.metric, record.is_gate() ? record.approval->terms : example_terms(table)));
   }
   const std::vector<Shortfall>& shortfalls = report.agreement.shortfalls;
   if (!report.record_file || contains(shortfalls, Shortfall::too_many_unscored)) {

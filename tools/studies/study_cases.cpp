@@ -131,4 +131,11 @@ std::vector<const LabelledCase*> decided_cases(const StudyLabels& labels) {
   return decided;
 }
 
+void count_ties(CalibrationResult& result, const StudyLabels& labels) {
+  for (const LabelledCase& subject : labels.cases) {
+    if (!subject.label) result.record.study.tied.push_back(study_case_of(subject));
+  }
+  result.agreement = agreement_of(result.record.study);
+}
+
 }  // namespace assize

@@ -47,4 +47,7 @@ class StudyCases {
 // Those whose opinions do not tie.
 std::vector<const LabelledCase*> decided_cases(const StudyLabels& labels);
 
+// The judge was not asked about the others, but too many of them keep it from being admitted.
+void count_ties(CalibrationResult& result, const StudyLabels& labels);
+
 }  // namespace assize

@@ -109,10 +109,7 @@ StudyReport make_study(const StudyJob& job, std::size_t runs, const std::optiona
   CalibrationResult result = measure_study(job.asker, job.metric, cases.labelled(),
                                            {runs, std::bind_front(&StudyNotes::add, &notes)});
   if (earlier && earlier->approval) refuse_unmarked_review(earlier->study, result.record.study, labels);
-  for (const LabelledCase& subject : labels.cases) {
-    if (!subject.label) result.record.study.tied.push_back(study_case_of(subject));
-  }
-  result.agreement = agreement_of(result.record.study);
+  count_ties(result, labels);
   count_controls(job, result.record.study);
   record_study(job.project, result);
   StudyReport report = notes.report_on(std::move(result), labels);

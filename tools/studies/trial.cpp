@@ -105,7 +105,9 @@ StudyReport Trial::measure(const MetricConfig& variant, Answers& answers) const 
     const auto subject = std::ranges::lower_bound(cases_, row.subject.position, {}, &TrialCase::position);
     if (row.evidence.in_doubt() || !subject->held_out) notes.add(run, row);
   };
-  return notes.report_on(measure_study(asker_, variant, study_cases_.labelled(), {1, take}), source_.labels);
+  CalibrationResult result = measure_study(asker_, variant, study_cases_.labelled(), {1, take});
+  count_ties(result, source_.labels);
+  return notes.report_on(std::move(result), source_.labels);
 }
 
 std::vector<Mistake> Trial::mistakes_of(const Contender& alone) const {

@@ -83,7 +83,7 @@ std::string_view lasting_cure(const Complaint& complaint) {
   if (is_out_of_money(complaint)) return "The account has no credit or quota left";
   if (status == 401 || status == 403 || holds_any(complaint.codes, {"invalid_api_key", "authentication"}) ||
       (status == 400 && complaint.says({"api key not valid", "valid api key", "incorrect api key"}))) {
-    return "Check the key from api_key_env or api_key_command, and what it may use";
+    return "Check that api_key_env or api_key_command is set, and that its key may use this model";
   }
   if (holds_any(complaint.codes, {"only_streams"}) ||
       (status == 400 &&
