@@ -46,7 +46,8 @@ Outlay Promises::total() const {
     const double margin = reply_margin * static_cast<double>(meter.longest_reply());
     const double cap = meter.output_cap() > 0 ? static_cast<double>(meter.output_cap())
                                               : std::max(assumed_output_cap, margin);
-    const double trusted = std::clamp(trusted_a_reply * (requests.replies - 1), 0.0, requests.count - requests.far_longer);
+    const double trusted =
+        std::clamp(trusted_a_reply * (requests.replies - 1), 0.0, requests.count - requests.far_longer);
     const double replies = trusted * std::min(margin, cap) + (requests.count - trusted) * cap;
     all.cost += requests.price_share * meter.cost_for(requests.prompts, replies);
   }
@@ -60,7 +61,8 @@ Outlay Promises::total() const {
 }
 
 void Promises::clear() {
-  for (auto& [asked, requests] : listed_) requests = {.replies = requests.replies, .longest_answered = requests.longest_answered};
+  for (auto& [asked, requests] : listed_)
+    requests = {.replies = requests.replies, .longest_answered = requests.longest_answered};
   foreseen_.clear();
   calls_ = 0;
 }

@@ -32,9 +32,9 @@ class Promises {
     double count = 0;
     double prompts = 0;
     double price_share = 1;
-    double replies = 0;  // to the like of them, in this command
+    double replies = 0;           // to the like of them, in this command
     double longest_answered = 0;  // prompt
-    double far_longer = 0;  // how many have a prompt that is much longer than that
+    double far_longer = 0;        // how many have a prompt that is much longer than that
   };
 
   std::map<std::pair<Judge*, std::string>, Requests> listed_;
