@@ -1,7 +1,8 @@
 """Prints the score of every case, judging `concurrency` of them at a time.
 
 This is deepeval's leanest way that we found. GEval is given its steps, so that it makes one call a case. `a_measure`
-stands in for `evaluate`, which keeps a test run. All calls share one HTTP client, where deepeval would build one for each.
+stands in for `evaluate`, which keeps a test run. All calls share one HTTP client, where deepeval would build one for
+each.
 """
 
 import asyncio
