@@ -19,7 +19,7 @@ class Batches {
     const ShownCase& shown;
     const Digest& key;
     std::span<const std::string> rejected;
-    const Request& request;
+    Request& request;
   };
 
   struct Delivery {

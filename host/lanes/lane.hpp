@@ -49,8 +49,8 @@ class Lane {
   // for a judge that is down. It may be destroyed at any time before its lane; a late answer is then dropped.
   class Call {
    public:
-    Call(Lane& lane, Request request, std::size_t rank, bool has_fallback)
-        : lane_(lane), request_(std::move(request)), rank_(rank), has_fallback_(has_fallback) {}
+    Call(Lane& lane, Request& request, std::size_t rank, bool has_fallback)
+        : lane_(lane), request_(request), rank_(rank), has_fallback_(has_fallback) {}
     Call(const Call&) = delete;
     Call& operator=(const Call&) = delete;
     ~Call();
@@ -64,7 +64,7 @@ class Lane {
     friend Lane;
 
     Lane& lane_;
-    Request request_;
+    Request& request_;  // the lane sets its id and timeout
     std::size_t rank_;
     bool has_fallback_;
     std::coroutine_handle<> waiter_;  // set while the lane knows of this call

@@ -67,9 +67,14 @@ Digest sha256_of_file(const std::string& path) {
 }
 
 std::string random_hex(std::size_t bytes) {
-  std::string random(bytes, '\0');
-  require(getentropy(random.data(), bytes) == 0, "random bytes");
-  return to_hex(random);
+  thread_local std::array<char, 256> pool;  // each prompt takes some, which should not cost a system call
+  thread_local std::size_t left = 0;
+  if (left < bytes) {
+    require(bytes <= pool.size() && getentropy(pool.data(), pool.size()) == 0, "random bytes");
+    left = pool.size();
+  }
+  left -= bytes;
+  return to_hex({pool.data() + left, bytes});
 }
 
 std::uint64_t random_seed() {

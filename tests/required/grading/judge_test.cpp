@@ -12,7 +12,8 @@ TEST_CASE("a judge's lane keeps to its plugin's concurrency, and its calls are c
       {.name = "main", .adapter = "scripted", .prices = Prices{.input = 1000, .output = 2000}}, plugin);
   Lane& lane = *model.judge.lane();
   const auto ask = [&]() -> Task<CallResult> {
-    Lane::Call call(lane, {}, 0, false);
+    Request request;
+    Lane::Call call(lane, request, 0, false);
     co_return co_await call;
   };
   CHECK(std::get<RawReply>(scripted::finish(ask(), {&lane})).text == "text");

@@ -13,8 +13,7 @@ namespace assize::scripted {
 inline std::size_t case_of(const Request& request) { return std::stoul(request.reply_schema); }
 
 inline Task<CallResult> ask(Lane& lane, std::size_t number, bool has_fallback = false) {
-  const Request request{.messages = {{.content = std::string(2000, 'x')}},
-                        .reply_schema = std::to_string(number)};
+  Request request{.messages = {{.content = std::string(2000, 'x')}}, .reply_schema = std::to_string(number)};
   Lane::Call call(lane, request, number, has_fallback);
   co_return co_await call;
 }
