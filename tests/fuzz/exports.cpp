@@ -52,7 +52,8 @@ void convert(const Export& known, json::Array rows) try {
 // The first runs replay the seeds, or a finding.
 bool is_time_for_a_whole_import() {
   static std::size_t runs = 0;
-  return ++runs <= 100 || runs % 64 == 0;
+  ++runs;
+  return runs <= 100 || runs % 64 == 0;
 }
 
 }  // namespace
