@@ -20,6 +20,7 @@ class Decision::MetricGathering {
     if (decision.known_.by_metric.contains(name)) known_ = &decision.known_.by_metric.at(name);
     const Record* record = evidence_.record;
     if (!configured || !record || !record->is_gate()) return;
+    lacks_labels_ = record->study.controls > 0 && !(configured->labels && present(*configured->labels));
     if (decision.baseline_ && record->approval->terms.max_drop) pairing_.emplace(*decision.baseline_, name);
     if (!decision.audit_ || record->study.exact) return;
     audit_ = &*decision.audit_;
@@ -28,6 +29,12 @@ class Decision::MetricGathering {
 
   void judged_as(const MetricFacts& facts, const RunFacts& run) {
     evidence_.facts = facts;
+    // Stored scores need no controls, but the same files hold the outputs that people failed.
+    if (lacks_labels_ && facts.steady()) {
+      const std::size_t count = evidence_.record->study.controls;
+      evidence_.facts->controls = {
+          .count = count, .lost = count, .cause = "the metric's `labels` are not there"};
+    }
     evidence_.lane_skipped = std::ranges::any_of(run.lanes, [&](const LaneFacts& lane) {
       return facts.asks(lane.name) && lane.status == LaneStatus::skipped;
     });
@@ -76,6 +83,7 @@ class Decision::MetricGathering {
  private:
   MetricEvidence evidence_;
   std::uint64_t review_seed_;
+  bool lacks_labels_ = false;
   std::optional<BaselinePairing> pairing_;
   const Audit* audit_ = nullptr;
   const PeoplesVerdicts* known_ = nullptr;

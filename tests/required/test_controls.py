@@ -48,6 +48,15 @@ def test_labels_that_no_longer_hold_the_controls_block_the_gate_before_any_call(
     assert decide(gated).metric["controls"]["lost"] == 0
 
 
+def test_stored_scores_pass_no_gate_whose_labels_are_gone(gated):
+    folder = decide(gated).folder
+    labels = (gated.root / "labels.jsonl").rename(gated.root / "aside")
+    for run in (decide(gated, code=3), decide(gated, folder, command="verdict", code=3)):
+        assert (run.metric["reasons"], run.metric["controls"]["lost"]) == (["incomplete_evidence"], 20)
+    labels.rename(gated.root / "labels.jsonl")
+    assert decide(gated, run.folder, command="verdict").metric["verdict"] == "pass"
+
+
 def test_unreadable_labels_are_a_setup_error_since_they_could_hide_a_known_fail(gated):
     gated.write("labels.jsonl", "{")
     assert_names(refusal(gated), "labels.jsonl:1")

@@ -146,3 +146,13 @@ def test_a_quick_look_asks_little_and_passes_no_gate_that_it_cuts(project):
     assert_names(refusal(project, "--metric", "acuracy"), "accuracy")
     refusal(project, "--limit", 5, "--shard", "1/2")
     refusal(project, "--limit", 0)
+
+
+def test_a_gate_says_when_it_pools_models_and_where_picks_one(project):
+    cases = [row | {"model": "older" if i < 10 else "newer"} for i, row in enumerate(replies(bad=range(16, 20)))]
+    project.configure(cases=cases, metrics__accuracy=CHECK)
+    approve(project, "--threshold", 0.8)
+    assert_names(" ".join(decide(project).metric["findings"]), "older", "newer", "where")
+    project.configure(cases=cases, metrics__accuracy=CHECK | {"where": {"model": "newer"}})
+    approve(project, "--threshold", 0.8)
+    assert "older" not in " ".join(decide(project, code=1).metric["findings"])

@@ -62,9 +62,11 @@ void refuse_gate_term(const std::string& key, const Place& place) {
       " calibration_status approved approval approver  each_slice min_cases admitted gate gates gating "
       "blocking ";
   if (!is_among(folded_name(key), terms)) return;
-  throw SetupError(place, "`" + key +
-                              "` cannot be set in the configuration. Measure the judge with `assize "
-                              "calibrate`, then give the gate its terms with `assize approve`.");
+  throw SetupError(place,
+                   "`" + key +
+                       "` cannot be set in the configuration. Measure the judge with `assize "
+                       "calibrate`, then give the gate its terms with `assize approve`. The score at which "
+                       "one case passes is the metric's `pass_score`.");
 }
 
 }  // namespace assize

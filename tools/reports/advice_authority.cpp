@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 #include <algorithm>
+#include <cmath>
 
+#include "analysis/planning.hpp"
 #include "console/printable.hpp"
 #include "core/agreement.hpp"
 #include "reports/advice_controls.hpp"
@@ -93,8 +95,9 @@ Advice on_drift(const MetricVerdict& metric, const RunFacts& run) {
 }
 
 Advice on_not_gating(const MetricVerdict& metric, const RunFacts& run) {
+  const bool has_study = metric.study && metric.admitted && !is_check(metric);
   const std::string approve =
-      approve_line(metric.name, {.threshold = is_check(metric) ? 1 : example_threshold});
+      approve_line(metric.name, has_study ? example_terms(*metric.study) : Terms{.threshold = 1});
   const bool approvable = is_check(metric) || (metric.admitted && !metric.changes.outdate_the_study());
   const std::string step = approvable ? fmt::format("Make it a gate with {}.", approve) : recalibrate(metric);
   if (is_check(metric) && !metric.approval && !metric.retirement)
@@ -131,6 +134,17 @@ std::string what_changed(const Changes& changes) {
   if (changes.studied_pass_score)
     all.push_back(fmt::format("pass_score ({} before)", *changes.studied_pass_score));
   return join(all, ", ");
+}
+
+Terms example_terms(const Confusion& study) {
+  constexpr double steps = 20, usual = 0.8;
+  const double quality = *Share(study.people_passed(), study.total()).rate();
+  for (auto step = std::lround(steps * std::min(quality, usual)); step > 0; --step) {
+    const Terms terms{.threshold = static_cast<double>(step) / steps};
+    const GateForecast forecast(study, terms, study.total(), 1);
+    if (forecast.chances(quality, rates_in(study)).with_review >= good_chance) return terms;
+  }
+  return {.threshold = usual};
 }
 
 std::string approve_line(std::string_view metric, const Terms& terms) {

@@ -25,8 +25,8 @@ std::string calibrate_line(const MetricVerdict& metric);
 // Such as "rubric, pass_score (0.5 in the study)": what makes a study out of date.
 std::string what_changed(const Changes& changes);
 
-// What the advice proposes to someone who has not chosen yet.
-inline constexpr double example_threshold = 0.8;
+// For someone who has not chosen yet. People copy an example, so a release like the study's can pass it.
+Terms example_terms(const Confusion& study);
 
 // The command that approves a metric on these terms, in backticks.
 std::string approve_line(std::string_view metric, const Terms& terms);

@@ -196,6 +196,13 @@ std::vector<std::string> notes(const MetricVerdict& metric) {
       metric.gap != Gap::must_pass_unscored)
     all.push_back(on_must_pass_open(metric).finding);
   if (!metric.approval || !metric.approval->terms.gates()) return all;
+  if (const Profile& profile = metric.survey.profile;
+      profile.models.size() > 1 && !profile.fields.contains("output_b")) {
+    all.push_back(fmt::format(
+        "The gate pools the outputs of {}, so a good model can hide a bad one. To gate one of them, give the "
+        "metric where = {{ model = \"NAME\" }}.",
+        some_of(std::vector(profile.models.begin(), profile.models.end()))));
+  }
   const std::size_t cases = metric.survey.cases;
   if (const double independent = static_cast<double>(cases) * metric.survey.case_weight;
       std::lround(independent) < static_cast<long>(cases) && !is_check(metric)) {

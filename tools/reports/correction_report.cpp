@@ -19,7 +19,7 @@ std::string with_bounds(const Bounds& bounds, std::string (*figure)(double)) {
 
 std::string correction_assumption(const Correction& correction) {
   return fmt::format(
-      "In its study, the judge saw only {} of a difference that people see. A figure in people's terms "
+      "In its study, the judge saw {} of a difference that people see. A figure in people's terms "
       "corrects for that, but not for a judge that prefers one side.",
       percent(correction.shown()));
 }

@@ -13,18 +13,6 @@
 namespace assize {
 namespace {
 
-// People copy an example, so it is one that a release like the study's can pass.
-Terms example_terms(const Confusion& study) {
-  constexpr double steps = 20;
-  const double quality = *Share(study.people_passed(), study.total()).rate();
-  for (auto step = std::lround(steps * std::min(quality, example_threshold)); step > 0; --step) {
-    const Terms terms{.threshold = static_cast<double>(step) / steps};
-    const GateForecast forecast(study, terms, study.total(), 1);
-    if (forecast.chances(quality, rates_in(study)).with_review >= good_chance) return terms;
-  }
-  return {.threshold = example_threshold};
-}
-
 // A bias is reported only when chance alone would give it about one time in a hundred.
 constexpr double beyond_chance = 2.58;
 
