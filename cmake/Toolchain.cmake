@@ -38,6 +38,12 @@ endif()
 if(ASSIZE_SANITIZE)
   add_compile_options(-fsanitize=${ASSIZE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${ASSIZE_SANITIZE})
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND ASSIZE_SANITIZE MATCHES undefined)
+    # GCC describes every use of a pointer in a global, and each start would relocate and register 75 MB of them.
+    # A null pointer still crashes, and the fuzzers' build keeps these checks.
+    add_compile_options(-fno-sanitize=null,alignment,vptr,pointer-overflow)
+    add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
+  endif()
 endif()
 
 find_package(PkgConfig REQUIRED)
