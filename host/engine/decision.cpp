@@ -20,7 +20,7 @@ class Decision::MetricGathering {
     if (decision.known_.by_metric.contains(name)) known_ = &decision.known_.by_metric.at(name);
     const Record* record = evidence_.record;
     if (!configured || !record || !record->is_gate()) return;
-    lacks_labels_ = record->study.controls > 0 && !(configured->labels && present(*configured->labels));
+    lacks_labels_ = record->study.controls > 0 && contains(decision.known_.without_files, name);
     if (decision.baseline_ && record->approval->terms.max_drop) pairing_.emplace(*decision.baseline_, name);
     if (!decision.audit_ || record->study.exact) return;
     audit_ = &*decision.audit_;
@@ -33,7 +33,7 @@ class Decision::MetricGathering {
     if (lacks_labels_ && facts.steady()) {
       const std::size_t count = evidence_.record->study.controls;
       evidence_.facts->controls = {
-          .count = count, .lost = count, .cause = "the metric's `labels` are not there"};
+          .count = count, .lost = count, .cause = "the metric's `labels` hold no file"};
     }
     evidence_.lane_skipped = std::ranges::any_of(run.lanes, [&](const LaneFacts& lane) {
       return facts.asks(lane.name) && lane.status == LaneStatus::skipped;

@@ -20,6 +20,7 @@ using EachRow = std::function<void(const std::function<void(const Row&)>&)>;
 struct KnownVerdicts {
   std::map<std::string, PeoplesVerdicts> by_metric;
   std::uint64_t review_seed = 0;
+  std::vector<std::string> without_files;  // the gates whose `labels` hold none
 };
 
 class Decision {

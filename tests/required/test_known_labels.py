@@ -1,7 +1,6 @@
 """People's labels on a run's own outputs: they are never overruled, counted twice or asked for again."""
 
 import json
-import shutil
 
 import pytest
 from gating import decide, gate, refusal, release, worth
@@ -40,8 +39,8 @@ def test_an_audit_that_contradicts_the_study_is_not_drowned_in_it(project):
 
     calibrate(project, "--add", audit)
     assert [one["overrules"] for one in json.loads((project.root / RECORD).read_text())["study"]["cohorts"]] == [True]
-    shutil.rmtree(project.root / "kept")
-    assert reasons(project) == ["audit_required"]
+    (project.root / "kept/audit.jsonl").unlink()
+    assert reasons(project) == ["incomplete_evidence", "audit_required"]
 
 
 def test_an_audit_that_agrees_with_the_study_leaves_a_healthy_release_green(project):

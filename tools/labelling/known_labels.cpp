@@ -190,8 +190,10 @@ KnownVerdicts KnownLabels::verdicts(std::span<const MetricConfig> gates, const D
     });
   }
   KnownVerdicts known{.review_seed = draws.seed_for(dataset, outputs)};
-  for (std::size_t i = 0; i < gates.size(); ++i)
+  for (std::size_t i = 0; i < gates.size(); ++i) {
     known.by_metric[gates[i].name] = verdicts_on(outputs, by_gate[i], gates[i]);
+    if (kept_.at(gates[i].labels.value_or(fs::path())).empty()) known.without_files.push_back(gates[i].name);
+  }
   return known;
 }
 
