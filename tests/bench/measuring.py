@@ -17,6 +17,7 @@ MOST_REPEATS = 9
 @dataclass(frozen=True)
 class Size:
     beside_peers: int
+    rival_rounds: int
     rounds: int
     small: int
     large: int
@@ -28,9 +29,9 @@ class Size:
     repeat_seconds: float
 
 
-FULL = Size(2000, 7, 100, 100_000, 300, 20_000, (200_000, 1_000_000), (2000, 20_000), page=20_000, repeat_seconds=2)
-QUICK = Size(500, 1, 100, 5000, 50, 2000, (10_000, 50_000), (500, 5000), page=2000, repeat_seconds=0.3)
-SMOKE = Size(20, 1, 100, 120, 5, 20, (400, 500), (400, 500), page=20, repeat_seconds=0)
+FULL = Size(2000, 7, 3, 100, 100_000, 300, 20_000, (200_000, 1_000_000), (2000, 20_000), page=20_000, repeat_seconds=2)
+QUICK = Size(500, 1, 1, 100, 5000, 50, 2000, (10_000, 50_000), (500, 5000), page=2000, repeat_seconds=0.3)
+SMOKE = Size(20, 1, 1, 100, 120, 5, 20, (400, 500), (400, 500), page=20, repeat_seconds=0)
 
 
 def typical(measure, size):

@@ -42,7 +42,7 @@ def figures_of(tool, rig, size):
 def cpu_a_judgement(tools, figures, rig, size, at_once):
     """For each tool's name, a figure for each of its rounds."""
     rounds = {tool.name: [] for tool in tools}
-    turns = [tool for tool in tools if tool.name in IN_ROUNDS] * size.rounds
+    turns = [tool for tool in tools if tool.name in IN_ROUNDS] * size.rival_rounds
     for tool in [tool for tool in tools if tool not in turns] + turns:
         cases = rig.cases(size.beside_peers * (LONGER if tool in turns else 1))
         usage = figures[tool.name].many
