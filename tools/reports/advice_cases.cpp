@@ -100,6 +100,22 @@ std::string unpaired_cases(std::size_t count, const std::vector<std::string>& id
                      count > shown.size() ? ", …" : "");
 }
 
+void note_unpaired(const BaselineCheck& check, std::vector<std::string>& all) {
+  if (check.removed > 0) {
+    all.push_back(fmt::format("Removed since the baseline, and so in doubt: {}.",
+                              unpaired_cases(check.removed, check.evidence.removed_ids)));
+  }
+  if (check.added > 0) {
+    all.push_back(fmt::format("Added since the baseline, and so not compared: {}.",
+                              unpaired_cases(check.added, check.evidence.added_ids)));
+  }
+  if (check.removed > 0 && check.added > 0) {
+    all.emplace_back(
+        "A case whose id or input was edited counts as removed and added. To compare it, judge the "
+        "baseline's release on the edited cases.");
+  }
+}
+
 }  // namespace
 
 Advice on_dataset(const MetricVerdict& metric) {
@@ -210,21 +226,7 @@ std::vector<std::string> notes(const MetricVerdict& metric) {
         "The {} form {} (copies, or one input or `group`), so they count as {} independent cases.",
         counted(cases, "case"), counted(metric.survey.groups, "group"), rounded(independent)));
   }
-  if (const std::optional<BaselineCheck>& check = metric.baseline) {
-    if (check->removed > 0) {
-      all.push_back(fmt::format("Removed since the baseline, and so in doubt: {}.",
-                                unpaired_cases(check->removed, check->evidence.removed_ids)));
-    }
-    if (check->added > 0) {
-      all.push_back(fmt::format("Added since the baseline, and so not compared: {}.",
-                                unpaired_cases(check->added, check->evidence.added_ids)));
-    }
-    if (check->removed > 0 && check->added > 0) {
-      all.emplace_back(
-          "A case whose id or input was edited counts as removed and added. To compare it, judge the "
-          "baseline's release on the edited cases.");
-    }
-  }
+  if (metric.baseline) note_unpaired(*metric.baseline, all);
   if (const std::size_t then = metric.approval->cases.value_or(cases);
       then != cases && !metric.has(Reason::dataset_changed)) {
     all.push_back(fmt::format("The dataset has {} {} than the {} at its approval.",
@@ -234,9 +236,8 @@ std::vector<std::string> notes(const MetricVerdict& metric) {
   if (metric.predates_guards) {
     all.emplace_back(
         "An older Assize made this gate's study. Calibrating and approving again would add guards against "
-        "repeated labels, "
-        "lost cases and fields, unlike outputs, replies from before the study, and changes to a plugin or to "
-        "a script outside the project.");
+        "repeated labels, lost cases and fields, unlike outputs, replies from before the study, and changes "
+        "to a plugin or to a script outside the project.");
   }
   if (!metric.required && !metric.has(Reason::metric_removed)) {
     all.emplace_back("The metric lacks `required = true`, so a run without its record would not be blocked.");
