@@ -29,7 +29,7 @@ class Size:
     repeat_seconds: float
 
 
-FULL = Size(2000, 7, 3, 100, 100_000, 300, 20_000, (200_000, 1_000_000), (2000, 20_000), page=20_000, repeat_seconds=2)
+FULL = Size(2000, 21, 3, 100, 100_000, 300, 20_000, (200_000, 1_000_000), (2000, 20_000), page=20_000, repeat_seconds=2)
 QUICK = Size(500, 1, 1, 100, 5000, 50, 2000, (10_000, 50_000), (500, 5000), page=2000, repeat_seconds=0.3)
 SMOKE = Size(20, 1, 1, 100, 120, 5, 20, (400, 500), (400, 500), page=20, repeat_seconds=0)
 
