@@ -27,6 +27,7 @@ if(CCACHE)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+add_compile_options(-fno-plt)
 add_link_options(LINKER:--as-needed)
 if(ASSIZE_WERROR)
   add_compile_options(-Werror)

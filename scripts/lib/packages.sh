@@ -5,7 +5,7 @@
 COMPILE_PACKAGES=(g++ pkg-config libboost-dev libcli11-dev libcsv-dev libfmt-dev
   libpugixml-dev libre2-dev libsimdjson-dev libspdlog-dev libsqlite3-dev libssl-dev libtomlplusplus-dev
   libutf8proc-dev libjq-dev libarchive-dev libexpat1-dev libzip-dev zlib1g-dev libisal-dev libjs-marked node-diff
-  libonig-dev)
+  libonig-dev libboost-context-dev libjemalloc-dev)
 if [[ -d plugins/openai || -d plugins/anthropic ]]; then
   COMPILE_PACKAGES+=(libcurl4-openssl-dev ca-certificates)
 fi

@@ -10,4 +10,8 @@ assize_embed(assize-cli starter_files ${CMAKE_CURRENT_SOURCE_DIR}/starter ${star
 
 add_executable(assize main.cpp)
 set_target_properties(assize PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${ASSIZE_BIN_DIR})
+if(NOT ASSIZE_SANITIZE) # the sanitizers bring an allocator of their own
+  pkg_check_modules(JEMALLOC REQUIRED IMPORTED_TARGET jemalloc)
+  target_link_libraries(assize PRIVATE PkgConfig::JEMALLOC)
+endif()
 target_link_libraries(assize PRIVATE assize-cli)

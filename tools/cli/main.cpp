@@ -10,6 +10,9 @@
 #include "support/error.hpp"
 #include "worker/serve.hpp"
 
+// For jemalloc. Each further heap reserves addresses, and threads would make four for each core.
+[[gnu::visibility("default")]] const char* malloc_conf = "narenas:1";
+
 namespace assize {
 namespace {
 

@@ -13,11 +13,8 @@ extern "C" {
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
 namespace assize {
-namespace {
 
-thread_local Stack* entered = nullptr;
-
-}  // namespace
+namespace context = boost::context::detail;
 
 Stack::Stack(std::size_t bytes, std::function<void()> body) : body_(std::move(body)) {
   constexpr std::size_t guard_bytes = 64 << 10;  // so that an overflow crashes, even with a large frame
@@ -27,32 +24,30 @@ Stack::Stack(std::size_t bytes, std::function<void()> body) : body_(std::move(bo
   if (start == MAP_FAILED) throw std::bad_alloc();
   own_ = {start, bytes};
   ::mprotect(start, guard_bytes, PROT_NONE);
-  ::getcontext(&inside_);
-  inside_.uc_stack = {.ss_sp = start, .ss_size = bytes};
-  ::makecontext(&inside_, begin, 0);
+  inside_ = context::make_fcontext(static_cast<char*>(start) + bytes, bytes, begin);
 }
 
 Stack::~Stack() { ::munmap(const_cast<void*>(own_.start), own_.bytes); }
 
-void Stack::begin() noexcept {
-  Stack& self = *entered;
+void Stack::begin(context::transfer_t from) noexcept {
+  Stack& self = *static_cast<Stack*>(from.data);
+  self.outside_ = from.fctx;
   if (__sanitizer_finish_switch_fiber)
     __sanitizer_finish_switch_fiber(nullptr, &self.callers_.start, &self.callers_.bytes);
   self.body_();
 }
 
 void Stack::enter() {
-  entered = this;
   void* saved = nullptr;
   if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&saved, own_.start, own_.bytes);
-  ::swapcontext(&outside_, &inside_);
+  inside_ = context::jump_fcontext(inside_, this).fctx;
   if (__sanitizer_finish_switch_fiber) __sanitizer_finish_switch_fiber(saved, nullptr, nullptr);
 }
 
 void Stack::leave() {
   void* saved = nullptr;
   if (__sanitizer_start_switch_fiber) __sanitizer_start_switch_fiber(&saved, callers_.start, callers_.bytes);
-  ::swapcontext(&inside_, &outside_);
+  outside_ = context::jump_fcontext(outside_, nullptr).fctx;
   if (__sanitizer_finish_switch_fiber)
     __sanitizer_finish_switch_fiber(saved, &callers_.start, &callers_.bytes);
 }

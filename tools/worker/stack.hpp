@@ -1,7 +1,7 @@
 // A stack of its own for a function, which can leave it and go on later.
 #pragma once
 
-#include <ucontext.h>
+#include <boost/context/detail/fcontext.hpp>
 #include <cstddef>
 #include <functional>
 
@@ -23,11 +23,12 @@ class Stack {
     std::size_t bytes = 0;
   };
 
-  static void begin() noexcept;
+  static void begin(boost::context::detail::transfer_t from) noexcept;
 
   std::function<void()> body_;
   Span own_, callers_;
-  ucontext_t inside_{}, outside_{};
+  // Unlike swapcontext this makes no system call, and unlike Boost's fiber it ends without unwinding.
+  boost::context::detail::fcontext_t inside_ = nullptr, outside_ = nullptr;
 };
 
 }  // namespace assize

@@ -1,6 +1,5 @@
 #include "worker/system_limits.hpp"
 
-#include <malloc.h>
 #include <pthread.h>
 #include <sys/resource.h>
 #include <algorithm>
@@ -31,8 +30,6 @@ void make_room_for_calls() {
   rlimit files = limit_on(RLIMIT_NOFILE);
   files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 65536));
   ::setrlimit(RLIMIT_NOFILE, &files);
-  // Each further heap reserves 64 MB of addresses, and threads may make eight for each core.
-  if (limit_on(RLIMIT_AS).rlim_cur != RLIM_INFINITY) ::mallopt(M_ARENA_MAX, 1);
 }
 
 RoomForCalls room_for_calls(bool cooperative) {
