@@ -90,6 +90,7 @@ def test_a_gateways_404_is_waited_out(project, server):
 
 def test_a_batch_that_another_key_cannot_see_is_kept(project, server):
     leave_running(project, server)
+    project.configure(server.judge(timeout_seconds=2))  # how long a batch has to appear
     server.before = lambda step, _: error(404) if server.batches[0].id in step else None
     run = project.run("--batch", code=None)
     assert (run.lane["status"], values(run)) == ("stopped", VALUES[:1] + [None] * 19)
