@@ -14,10 +14,10 @@ from batch_runs import (
     labelled,
     leave_running,
     paid_for,
-    until,
     values,
 )
 from provider import Reply, error
+from waiting import wait_for
 from workspace import assert_names
 
 
@@ -48,7 +48,7 @@ def test_two_commands_on_one_store_share_their_batches_whichever_ends_first(proj
     times = 2 if command == "calibrate" else 1
     server.ready = False
     first = project.start(*words, "--batch", stdout=subprocess.DEVNULL)
-    until(lambda: has_polled(server))
+    wait_for(lambda: has_polled(server), seconds=60)
     with project.start(*words, "--batch", stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as second:
         assert_names(second.stderr.readline(), 19)
         second.send_signal(signal.SIGSTOP)

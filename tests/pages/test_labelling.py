@@ -3,9 +3,9 @@
 import json
 
 import pytest
-from browsers import wait_for
 from gating import OUTPUTS, approve, decide, gate, release
 from tabs import CONTROL, ENTER, ESCAPE, LEFT, RIGHT, Page
+from waiting import wait_for
 from workspace import SOURCE, jsonl, numbers
 
 

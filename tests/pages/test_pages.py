@@ -4,10 +4,10 @@ import re
 import subprocess
 
 import pytest
-from browsers import wait_for
 from gating import OUTPUTS, approve, decide, gate, release, worth
 from hostile import HOSTILE, hostile_project
 from tabs import ENTER
+from waiting import wait_for
 from workspace import case, numbers, scored
 
 # ---- The run's report ----

@@ -6,10 +6,10 @@ import pty
 import signal
 import subprocess
 import sys
-import time
 
 import psutil
 import pytest
+from waiting import wait_for
 from workspace import case, scored
 
 import assize
@@ -45,10 +45,7 @@ def test_a_signal_to_pythons_group(stuck, number):
         os.killpg(python.pid, number)
         assert python.wait() == -number
     assert len(children) == 2
-    deadline = time.monotonic() + 60
-    while any(map(is_running, children)):
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
+    wait_for(lambda: not any(map(is_running, children)), seconds=60)
     assert_evidence_is_kept()
 
 

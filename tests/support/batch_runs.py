@@ -4,10 +4,10 @@ import collections
 import json
 import signal
 import subprocess
-import time
 
 from batch_servers import INPUT_TOKENS, OUTPUT_TOKENS
 from provider import Raw
+from waiting import wait_for
 from workspace import case
 
 NAMES = [f"c{n:02}" for n in range(20)]
@@ -43,13 +43,6 @@ def labelled(project):
     return "calibrate", "accuracy", "--labels", "labels.jsonl"
 
 
-def until(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-
-
 def has_polled(server):
     return any(step.startswith("GET") for step in server.steps)
 
@@ -58,7 +51,7 @@ def leave_running(project, server, *command):
     """Interrupts a command that waits for its batch, and gives what it said."""
     server.ready = False
     with project.start(*(command or ["run"]), "--batch", stderr=subprocess.PIPE, text=True) as process:
-        until(lambda: has_polled(server))
+        wait_for(lambda: has_polled(server), seconds=60)
         process.send_signal(signal.SIGINT)
         said = process.communicate(timeout=60)[1]
     assert process.returncode == 130

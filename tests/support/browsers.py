@@ -8,9 +8,9 @@ import re
 import shutil
 import signal
 import subprocess
-import time
 
 import websocket
+from waiting import wait_for
 
 CHROMIUM_FLAGS = [
     "--headless",
@@ -36,14 +36,6 @@ FIREFOX_PREFERENCES = {
     "browser.download.alwaysOpenPanel": False,
     "dom.ipc.processPrelaunch.enabled": False,
 }
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.02)
-    return result
 
 
 class Browser:

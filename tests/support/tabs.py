@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from browsers import wait_for
+from waiting import wait_for
 
 ENTER, ESCAPE, TAB, CONTROL, LEFT, RIGHT = "\ue007", "\ue00c", "\ue004", "\ue009", "\ue012", "\ue014"
 

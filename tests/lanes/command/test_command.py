@@ -2,10 +2,10 @@ import signal
 import subprocess
 import sys
 import textwrap
-import time
 from pathlib import Path
 
 import pytest
+from waiting import wait_for
 from workspace import case, jsonl
 
 PRELUDE = """\
@@ -40,13 +40,6 @@ def persistently(project, source, count=5, **settings):
 
 def values(rows):
     return [row.get("value") for row in rows]
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 10
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 def is_gone(pid):
@@ -146,10 +139,10 @@ def test_a_reply_may_pass_through_a_helper(project):
 def test_an_interrupt_ends_the_command(project):
     project.configure(shell("echo $$ > new; mv new pid; sleep 60"), [case("1")])
     with project.start("run", stderr=subprocess.DEVNULL) as process:
-        wait_for((project.root / "pid").exists)
+        wait_for((project.root / "pid").exists, seconds=10)
         process.send_signal(signal.SIGINT)
         assert process.wait(10) == 130
-    wait_for(lambda: is_gone((project.root / "pid").read_text()))
+    wait_for(lambda: is_gone((project.root / "pid").read_text()), seconds=10)
 
 
 def test_the_fingerprint_covers_the_named_files_but_not_persistence(project):
